@@ -1,0 +1,33 @@
+// Every setting is declared once, in sections/. The types, the reference, the example file and the schema derive from it.
+import { type Setting, setting, text } from "./kinds.ts";
+import { analysis } from "./sections/analysis.ts";
+import { clamav } from "./sections/clamav.ts";
+import { dns } from "./sections/dns.ts";
+import { geoip } from "./sections/geoip.ts";
+import { http } from "./sections/http.ts";
+import { log } from "./sections/log.ts";
+import { scoring } from "./sections/scoring.ts";
+import { smtp } from "./sections/smtp.ts";
+
+export const dataDir = setting(text(), "./data", "The folder of the database, the TLS files and `sundew.yaml`.");
+
+export const sections = { smtp, http, dns, analysis, scoring, clamav, geoip, log };
+
+type Values<Section> = { readonly [K in keyof Section]: Section[K] extends Setting<infer T> ? T : never };
+
+/** Plain data, so that it can be handed to threads and child processes. Sizes are bytes; durations, milliseconds. */
+export type Settings = { readonly data_dir: string } & {
+  readonly [S in keyof typeof sections]: Values<(typeof sections)[S]>;
+};
+
+/** Each setting under its dotted name. */
+export const declared: ReadonlyMap<string, Setting<unknown>> = new Map([
+  ["data_dir", dataDir],
+  ...Object.entries(sections).flatMap(([section, settings]) =>
+    Object.entries<Setting<unknown>>(settings).map(([key, each]) => [`${section}.${key}`, each] as const),
+  ),
+]);
+
+export function variableOf(name: string): string {
+  return `SUNDEW_${name.replace(".", "_").toUpperCase()}`;
+}

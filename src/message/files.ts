@@ -1,0 +1,33 @@
+// What is known about the files that a message carries.
+
+/** An attached file as the MIME structure declares it. */
+export interface Part {
+  readonly filename: string | null;
+  readonly contentType: string;
+  readonly contentId: string | null;
+  readonly inline: boolean;
+  readonly content: Buffer;
+}
+
+export interface Attachment {
+  readonly filename: string | null;
+  /** As declared. */
+  readonly contentType: string;
+  /** From the bytes. */
+  readonly detectedType: string | null;
+  readonly size: number;
+  readonly sha256: string;
+  readonly inline: boolean;
+}
+
+/** What a look inside the parts found. */
+export interface Inspection {
+  /** One for each part, in order. */
+  readonly attachments: readonly Attachment[];
+  /** URLs inside files: PDFs, QR codes, calendar invites, Office documents, HTML. */
+  readonly links: readonly { readonly url: string; readonly file: string; readonly qr: boolean }[];
+  /** Attached messages at any depth of archive, as raw bytes for the caller to parse. */
+  readonly messages: readonly Buffer[];
+  /** The limits that stopped the inspection. Any entry makes the analysis partial. */
+  readonly limitsHit: readonly string[];
+}
