@@ -20,10 +20,21 @@ export interface Attachment {
   readonly inline: boolean;
 }
 
+/** What a file can be seen to be or to do. The rules decide how much each one matters. */
+export type TraitKind = "executable";
+
+export interface FileTrait {
+  readonly kind: TraitKind;
+  /** The file's name, after those of the archives that hold it: `a.zip > b.iso > c.exe`. */
+  readonly file: string;
+  readonly detail: string;
+}
+
 /** What a look inside the parts found. */
 export interface Inspection {
   /** One for each part, in order. */
   readonly attachments: readonly Attachment[];
+  readonly traits: readonly FileTrait[];
   /** URLs inside files: PDFs, QR codes, calendar invites, Office documents, HTML. */
   readonly links: readonly { readonly url: string; readonly file: string; readonly qr: boolean }[];
   /** Attached messages at any depth of archive, as raw bytes for the caller to parse. */
