@@ -1,4 +1,4 @@
-import type { Attachment } from "./files.ts";
+import type { Attachment, FileTrait } from "./files.ts";
 
 export interface Mailbox {
   /** Bare, with the domain in lower case. */
@@ -24,6 +24,24 @@ export interface Link {
   readonly source: "html" | "text" | "form" | "file" | "qr";
 }
 
+/** What the HTML body holds besides its text and links. */
+export interface Markup {
+  /** Text that its style keeps from the reader. */
+  readonly hiddenText: string;
+  /** The `alt` texts of the images. */
+  readonly imageText: string;
+  /** Images other than tracking pixels. */
+  readonly images: number;
+  /** The hosts of the remote images, each once. */
+  readonly imageHosts: readonly string[];
+  /** How often each element occurs. */
+  readonly tags: Readonly<Record<string, number>>;
+  readonly passwordField: boolean;
+  /** Words that a hidden element or a comment cuts in two. */
+  readonly splitWords: number;
+  readonly length: number;
+}
+
 export interface Message {
   readonly subject: string;
   readonly from: Mailbox | null;
@@ -36,8 +54,16 @@ export interface Message {
   readonly headers: readonly Header[];
   /** What a reader sees: the visible text of the HTML, or else the plain text. */
   readonly text: string;
+  /** The plain-text body, which a reader sees only when there is no HTML. */
+  readonly plainText: string;
+  /** Null when there is no HTML body. */
+  readonly markup: Markup | null;
   readonly links: readonly Link[];
   readonly attachments: readonly Attachment[];
+  /** What the files are and do, those of attached messages included. */
+  readonly fileTraits: readonly FileTrait[];
+  /** The messages attached to this one. */
+  readonly attached: readonly Message[];
   /** A delivery report or another automatic reply. */
   readonly bounce: boolean;
   /** The limits that left part of the message unread. */
