@@ -3,7 +3,7 @@
 import type { DKIMResult, DNSResolver } from "mailauth";
 import { getDomain } from "tldts";
 import type { Envelope } from "../message/envelope.ts";
-import { rawHeaders } from "../message/raw-headers.ts";
+import { headerValues, readable, splitHeaders } from "../message/headers.ts";
 import {
   type Authentication,
   type AuthenticationResult,
@@ -18,7 +18,6 @@ import { reverseDns } from "./reverse.ts";
 const MAX_LOOKUPS = 40;
 /** Each signature may need a pass over the whole body (RFC 6376 §6.1 allows a limit). */
 const MAX_SIGNATURES = 8;
-const MAX_HEADER_BYTES = 2 ** 20;
 
 /** The outcome of SPF, or of one signature. */
 interface Proof {
@@ -76,13 +75,13 @@ async function check(
   hidden: boolean,
   budget: () => Resolve,
 ): Promise<Authentication> {
-  const { headers, whole } = rawHeaders(raw, MAX_HEADER_BYTES);
-  const fromFields = headers.filter(({ name }) => name === "from");
+  const { fields, truncated } = splitHeaders(raw);
+  const fromFields = fields.filter(({ name }) => /^from$/i.test(name)).map(readable);
   const authors = fromFields
     .flatMap(({ value }) => mailauth.addressparser(value.slice(0, 2000), { flatten: true }))
     .flatMap(({ address }) => address || []);
   const author = organisationOf(authors[0]?.split("@").at(-1) ?? "");
-  const signatures = headers.filter(({ name }) => name === "dkim-signature").length;
+  const signatures = headerValues(fields, "dkim-signature").length;
 
   const evaluateDmarc = (spf: readonly Proof[], dkim: readonly Proof[], resolve: Resolve) =>
     mailauth.dmarc({
@@ -97,7 +96,7 @@ async function check(
   const [policy, spf, dkim, reverse] = await Promise.all([
     evaluateDmarc([], [], budget()),
     checkSpf(mailauth, envelope, hidden, budget()),
-    whole ? checkDkim(mailauth, raw, signatures, budget()) : [{ result: "unknown", domain: "" } as const],
+    truncated ? [{ result: "unknown", domain: "" } as const] : checkDkim(mailauth, raw, signatures, budget()),
     hidden ? unknownAuthentication.reverseDns : reverseDns(envelope.ip, budget()),
   ]);
   const ofAuthor = [spf, ...dkim].filter(({ domain }) => author !== null && organisationOf(domain) === author);
@@ -105,7 +104,7 @@ async function check(
   const dmarc =
     aligned && policy && policy.status.result === "fail" ? await evaluateDmarc([spf], dkim, budget()) : policy;
   const verdict = dmarc ? resultOf(dmarc.status.result) : "none";
-  const mightPass = !whole || ofAuthor.some(({ result }) => result === "unknown");
+  const mightPass = truncated || ofAuthor.some(({ result }) => result === "unknown");
   return {
     spf: spf.result,
     dkim: DKIM_ORDER.find((result) => dkim.some((proof) => proof.result === result)) ?? "none",

@@ -3,13 +3,13 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import type { Envelope } from "../message/envelope.ts";
-import { rawHeaders } from "../message/raw-headers.ts";
+import { headerValues, splitHeaders } from "../message/headers.ts";
 
 const MAX_HEADER_BYTES = 64 * 1024;
 const MAX_FIELD_LENGTH = 2000;
 
 const LITERAL = String.raw`\[(?:IPv6:)?(?<ip>[\da-f.:]+)\](?::(?<port>\d+))?`;
-const BARE = String.raw`\((?:[^\s()@]+@)?(?<ip>[\da-f.:]+)\)`;
+const BARE = String.raw`\((?:[^\s()@=]+@)?(?<ip>[\da-f.:]+)\)`;
 
 /** Each is anchored, so the client's HELO can only ever stand where a HELO is expected. */
 const FORMS = [
@@ -42,10 +42,11 @@ function hopOf(field: string): Hop | null {
 export function sourceBehindRelays(raw: Buffer, envelope: Envelope, isTrusted: (ip: string) => boolean): Envelope {
   if (!isTrusted(envelope.ip)) return envelope;
   let source = envelope;
-  for (const { name, value } of rawHeaders(raw, MAX_HEADER_BYTES).headers) {
+  for (const value of headerValues(splitHeaders(raw.subarray(0, MAX_HEADER_BYTES)).fields, "received")) {
+    const field = value.slice(0, MAX_FIELD_LENGTH).replace(/\s+/g, " ").trim();
     // A field with no "from" records a step within one host.
-    if (name !== "received" || !/^from\b/i.test(value)) continue;
-    const hop = hopOf(value.slice(0, MAX_FIELD_LENGTH));
+    if (!/^from\b/i.test(field)) continue;
+    const hop = hopOf(field);
     // Below a field that can't be read, there is no telling who wrote the next.
     if (hop === null) break;
     // A relay that hands mail to itself, as for a content filter, is still that relay.

@@ -72,7 +72,7 @@ describe("sourceBehindRelays", () => {
           `unknown (HELO ${helo}) (203.0.113.5)`,
         ].every((from) => source(`from ${from}${by}`).ip === "203.0.113.5"),
       ),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 3000 },
     );
   });
 });
