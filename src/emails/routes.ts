@@ -1,0 +1,94 @@
+import Type from "typebox";
+import { listRoute } from "../http/list/list.ts";
+import { fileRoute, type Route, route } from "../http/route.ts";
+import type { Analysers } from "../pipeline/analysers.ts";
+import type { Ledger } from "../pipeline/ledger.ts";
+import type { Store } from "../store/store.ts";
+import { deleteEmail, deleteEmails } from "./deletion.ts";
+import { emailList } from "./list.ts";
+import { attachmentsOf, getAttachment, getEmail, getRaw, requireEmail } from "./reading.ts";
+import { Attachment, Email, EmailSelection } from "./shapes.ts";
+
+interface Needs {
+  readonly store: Store;
+  readonly ledger: Ledger;
+  readonly analysers: Analysers;
+}
+
+export function emailRoutes(needs: Needs): Route[] {
+  const { store, ledger } = needs;
+  const reading = { method: "get", tag: "Emails", permission: "emails:read" } as const;
+  const deleting = { method: "delete", tag: "Emails", permission: "emails:write" } as const;
+  return [
+    listRoute({
+      ...reading,
+      id: "listEmails",
+      path: "/v1/emails",
+      summary: "List and search emails",
+      description: "An email appears once it has been analysed. Lists leave out bodies, findings, links and attachments.",
+      store,
+      list: emailList,
+    }),
+    route({
+      ...reading,
+      id: "getEmail",
+      path: "/v1/emails/{id}",
+      summary: "Get an email",
+      description: "With the findings behind its scores, its links, its attachments and its body.",
+      response: Email,
+      handler: ({ params }) => getEmail(needs, params.id),
+    }),
+    fileRoute({
+      ...reading,
+      id: "getRawEmail",
+      path: "/v1/emails/{id}/raw",
+      summary: "Download the raw message",
+      description: "The bytes as they were received, with no header added.",
+      contentTypes: ["message/rfc822"],
+      handler: async ({ params }) => ({
+        contentType: "message/rfc822",
+        content: await getRaw(store, params.id),
+        filename: `${params.id}.eml`,
+      }),
+    }),
+    route({
+      ...reading,
+      id: "listAttachments",
+      path: "/v1/emails/{id}/attachments",
+      summary: "List an email's attachments",
+      description: "All of them, in the order of the message, inline images and attached messages included.",
+      response: Type.Array(Attachment),
+      handler: ({ params }) => attachmentsOf(requireEmail(store, params.id).entry),
+    }),
+    fileRoute({
+      ...reading,
+      id: "getAttachment",
+      path: "/v1/emails/{id}/attachments/{attachment_id}",
+      summary: "Download an attachment",
+      description: "Always as `application/octet-stream`, so that no browser opens it. It may be malware.",
+      contentTypes: ["application/octet-stream"],
+      handler: async ({ params }) => ({
+        contentType: "application/octet-stream",
+        ...(await getAttachment(needs, params.id, params.attachment_id)),
+      }),
+    }),
+    route({
+      ...deleting,
+      id: "deleteEmail",
+      path: "/v1/emails/{id}",
+      summary: "Delete an email",
+      description: "It leaves the counts and the feeds too. The raw message goes with the last email that it became.",
+      handler: ({ caller, params }) => store.write((tx) => deleteEmail(tx, ledger, caller, params.id)),
+    }),
+    route({
+      ...deleting,
+      id: "deleteEmails",
+      path: "/v1/emails/bulk",
+      summary: "Delete many emails",
+      description: "Up to 10,000, all or nothing. An error names the item in `details.index`.",
+      body: EmailSelection,
+      errors: [404],
+      handler: ({ caller, body }) => store.write((tx) => deleteEmails(tx, ledger, caller, body.ids)),
+    }),
+  ];
+}

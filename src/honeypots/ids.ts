@@ -1,0 +1,3 @@
+import { defineIds } from "../store/ids.ts";
+
+export const honeypotIds = defineIds("hp", "honeypot");

@@ -1,0 +1,114 @@
+// The pool of analysis processes. One stays warm; more start when work waits, and end when idle.
+import { availableParallelism } from "node:os";
+import { Failure } from "../config/failure.ts";
+import type { Settings } from "../config/settings.ts";
+import { type Analyser, startAnalyser, type Task } from "./analyser.ts";
+import type { JobInput, JobName, JobOutput, Mail, Setup } from "./jobs.ts";
+
+export type RunJob = <Name extends JobName>(name: Name, mail: Mail, input: JobInput<Name>) => Promise<JobOutput<Name>>;
+
+/** A job rejects with Defeated when the message is to blame, and with a Failure when it is not. */
+export interface Analysers {
+  readonly run: RunJob;
+  /** Ahead of the backlog, for a user who is waiting. */
+  readonly runNext: RunJob;
+  /** In a fresh process of its own, one job at a time, so that a second failure harms no other message. */
+  readonly runAlone: RunJob;
+  /** The jobs that wait for a process. */
+  waiting(): number;
+  warmUp(): void;
+  useModel(learned: Uint8Array | null): void;
+  stop(): void;
+}
+
+/** Jobs are sent ahead, so that a process has work while this thread is in a commit. */
+const SENT_AHEAD = 24;
+const LARGE = 2 ** 20;
+/** Nothing is queued behind a job that has taken this long. */
+const SLOW_MS = 500;
+const IDLE_MS = 20_000;
+
+export function createAnalysers(settings: Settings, learned: Uint8Array | null, entry?: string): Analysers {
+  const size = settings.analysis.processes || Math.min(availableParallelism(), 4);
+  const pool: Analyser[] = [];
+  const waiting: Task[] = [];
+  let setup: Setup = { settings, learned };
+  let lone: Analyser | undefined;
+  let loneTurn: Promise<unknown> = Promise.resolve();
+  let nextId = 0;
+  let stopped: Failure | undefined;
+
+  function grow(): Analyser {
+    const onEnd = (innocent: readonly Task[]) => {
+      pool.splice(pool.indexOf(analyser), 1);
+      waiting.unshift(...innocent);
+      dispatch();
+    };
+    const analyser = startAnalyser(setup, { onProgress: dispatch, onEnd }, entry);
+    pool.push(analyser);
+    return analyser;
+  }
+
+  const hasRoom = (analyser: Analyser) =>
+    analyser.tasks.length < SENT_AHEAD &&
+    (analyser.tasks.length === 0 ||
+      (analyser.busyMs() < SLOW_MS && analyser.tasks.every((task) => task.request.mail.size < LARGE)));
+
+  function pick(): Analyser | undefined {
+    const [leastBusy] = pool.filter(hasRoom).sort((a, b) => a.tasks.length - b.tasks.length);
+    return leastBusy ?? (pool.length < size ? grow() : undefined);
+  }
+
+  function dispatch(): void {
+    while (waiting[0]) {
+      if (stopped) waiting[0].reject(stopped);
+      else {
+        const analyser = pick();
+        if (!analyser) return;
+        analyser.send(waiting[0]);
+      }
+      waiting.shift();
+    }
+  }
+
+  const submitting =
+    (place: (task: Task) => void): RunJob =>
+    (name, mail, input) =>
+      new Promise((resolve, reject) => {
+        place({ request: { id: nextId++, name, mail, input }, resolve: resolve as Task["resolve"], reject });
+        dispatch();
+      });
+
+  function placeAlone(task: Task): void {
+    loneTurn = loneTurn.then(async () => {
+      if (stopped) return task.reject(stopped);
+      await new Promise((resolve, reject) => {
+        lone = startAnalyser(setup, { onProgress() {}, onEnd() {} }, entry);
+        lone.send({ request: task.request, resolve, reject });
+      }).then(task.resolve, task.reject);
+      lone?.stop(new Error("done"));
+    });
+  }
+
+  const shrinking = setInterval(() => {
+    if (pool.length > 1) pool.find((analyser) => analyser.idleMs() > IDLE_MS)?.stop(new Error("idle"));
+  }, IDLE_MS / 4).unref();
+
+  return {
+    run: submitting((task) => waiting.push(task)),
+    runNext: submitting((task) => waiting.unshift(task)),
+    runAlone: submitting(placeAlone),
+    waiting: () => waiting.length,
+    warmUp: () => void (pool[0] ?? grow()),
+    useModel(model) {
+      setup = { settings, learned: model };
+      for (const analyser of pool) analyser.configure(setup);
+    },
+    stop() {
+      stopped = new Failure("unavailable", "Sundew is stopping.");
+      clearInterval(shrinking);
+      for (const analyser of [...pool, lone]) analyser?.stop(stopped);
+      dispatch();
+    },
+  };
+}
