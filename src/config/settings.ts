@@ -7,11 +7,21 @@ import { geoip } from "./sections/geoip.ts";
 import { http } from "./sections/http.ts";
 import { log } from "./sections/log.ts";
 import { scoring } from "./sections/scoring.ts";
+import { outbound } from "./sections/outbound.ts";
+import { backup } from "./sections/backup.ts";
+import { feeds } from "./sections/feeds.ts";
+import { intel } from "./sections/intel.ts";
+import { reports } from "./sections/reports.ts";
+import { retention } from "./sections/retention.ts";
+import { storage } from "./sections/storage.ts";
+import { syslog } from "./sections/syslog.ts";
+import { warnings } from "./sections/warnings.ts";
+import { webhooks } from "./sections/webhooks.ts";
 import { smtp } from "./sections/smtp.ts";
 
 export const dataDir = setting(text(), "./data", "The folder of the database, the TLS files and `sundew.yaml`.");
 
-export const sections = { smtp, http, dns, analysis, scoring, clamav, geoip, log };
+export const sections = { smtp, http, dns, analysis, scoring, clamav, geoip, intel, feeds, webhooks, syslog, outbound, reports, storage, retention, backup, warnings, log };
 
 type Values<Section> = { readonly [K in keyof Section]: Section[K] extends Setting<infer T> ? T : never };
 

@@ -8,7 +8,8 @@ import type { Entry } from "../pipeline/steps.ts";
 import type { Reader } from "../store/connection.ts";
 import { unpack } from "../store/packing.ts";
 import { attachmentIds, emailIds } from "./ids.ts";
-import type { Attachment, Email } from "./shapes.ts";
+import { presentAttachments } from "./attachments.ts";
+import type { Email } from "./shapes.ts";
 import { findSummaryRow, presentSummary, type SummaryRow } from "./summary.ts";
 
 interface Needs {
@@ -36,18 +37,6 @@ function runnerFor(analysers: Analysers, { details }: Entry) {
   return details.verdict.complete ? analysers.runNext : analysers.runAlone;
 }
 
-export function attachmentsOf(entry: Entry): Attachment[] {
-  return entry.attachments.map((each, position) => ({
-    attachment_id: attachmentIds.format(position + 1),
-    filename: each.filename,
-    content_type: each.contentType,
-    detected_type: each.detectedType,
-    size: each.size,
-    sha256: each.sha256,
-    inline: each.inline,
-  }));
-}
-
 export async function getEmail(needs: Needs, id: string): Promise<Email> {
   const { row, entry } = requireEmail(needs.store, id);
   const { verdict, links, authentication, antivirus } = entry.details;
@@ -55,7 +44,7 @@ export async function getEmail(needs: Needs, id: string): Promise<Email> {
     ...presentSummary(row),
     findings: [...verdict.findings],
     links: [...links],
-    attachments: attachmentsOf(entry),
+    attachments: presentAttachments(entry.attachments),
     oddities: [...(entry.envelope?.oddities ?? [])],
     reverse_dns: authentication.reverseDns.name,
     antivirus: { status: antivirus.status, detail: antivirus.detail },

@@ -6,7 +6,8 @@ import type { Ledger } from "../pipeline/ledger.ts";
 import type { Store } from "../store/store.ts";
 import { deleteEmail, deleteEmails } from "./deletion.ts";
 import { emailList } from "./list.ts";
-import { attachmentsOf, getAttachment, getEmail, getRaw, requireEmail } from "./reading.ts";
+import { presentAttachments } from "./attachments.ts";
+import { getAttachment, getEmail, getRaw, requireEmail } from "./reading.ts";
 import { Attachment, Email, EmailSelection } from "./shapes.ts";
 
 interface Needs {
@@ -58,7 +59,7 @@ export function emailRoutes(needs: Needs): Route[] {
       summary: "List an email's attachments",
       description: "All of them, in the order of the message, inline images and attached messages included.",
       response: Type.Array(Attachment),
-      handler: ({ params }) => attachmentsOf(requireEmail(store, params.id).entry),
+      handler: ({ params }) => presentAttachments(requireEmail(store, params.id).entry.attachments),
     }),
     fileRoute({
       ...reading,

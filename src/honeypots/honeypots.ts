@@ -6,7 +6,7 @@ import type { Caller } from "../http/caller.ts";
 import type { Reader } from "../store/connection.ts";
 import { db, prepared } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
-import { normaliseAddress, normaliseDomain, parseHoneypotAddress } from "./address.ts";
+import { type Address, normaliseAddress, normaliseDomain, parseHoneypotAddress } from "./address.ts";
 import { honeypotIds } from "./ids.ts";
 import { findByAddress } from "./match.ts";
 import { type Honeypot, type HoneypotChanges, type NewHoneypot, presentHoneypot } from "./shapes.ts";
@@ -47,12 +47,18 @@ export function resolveHoneypot(reader: Reader, idOrAddress: string): number {
   return found.id;
 }
 
-export function createHoneypot(tx: Transaction, caller: Caller, { email_address, ...rest }: NewHoneypot): Honeypot {
+/** Checks what the schema can't, and returns the address in the form that recipients are matched in. */
+export function checkHoneypot({ email_address, expected_senders }: NewHoneypot): Address {
+  expected_senders?.forEach(normaliseSender);
+  const address = parseHoneypotAddress(email_address.trim());
+  if (address) return address;
+  throw invalid("email_address", email_address, "must be an address such as billing@example.org, or *@example.org.");
+}
+
+export function createHoneypot(tx: Transaction, caller: Caller, given: NewHoneypot): Honeypot {
+  const { email_address, ...rest } = given;
   const written = email_address.trim();
-  const address = parseHoneypotAddress(written);
-  if (!address) {
-    throw invalid("email_address", email_address, "must be an address such as billing@example.org, or *@example.org.");
-  }
+  const address = checkHoneypot(given);
   const existing = findByAddress(tx, address);
   if (existing) {
     const details = { field: "email_address", value: email_address, id: honeypotIds.format(existing.id) };

@@ -5,7 +5,8 @@ import type { Reader } from "../store/connection.ts";
 import { among, db, prepared } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/writer.ts";
-import { insertMessage, type Packed } from "./rows.ts";
+import type { Packed } from "../store/packing.ts";
+import { insertMessage } from "./rows.ts";
 
 export interface Arrival extends Packed {
   readonly envelope: Envelope;

@@ -5,11 +5,10 @@ export interface Recorder<T> {
   add(item: T, alone?: boolean): Promise<void>;
 }
 
-const MAX_BATCH = 64;
 const MAX_WAIT_MS = 50;
 
 /** A batch is written at once unless `moreComing`, so a quiet appliance adds no delay. */
-export function createRecorder<T>(write: (batch: readonly T[]) => Promise<void>, moreComing: () => boolean): Recorder<T> {
+export function createRecorder<T>(write: (batch: readonly T[]) => Promise<void>, moreComing: () => boolean, maxBatch = 64): Recorder<T> {
   let open: { items: T[]; flush(): void; written: Promise<void> } | undefined;
 
   function begin() {
@@ -31,7 +30,7 @@ export function createRecorder<T>(write: (batch: readonly T[]) => Promise<void>,
       if (alone) return write([item]);
       open ??= begin();
       const batch = open;
-      if (batch.items.push(item) >= MAX_BATCH || !moreComing()) batch.flush();
+      if (batch.items.push(item) >= maxBatch || !moreComing()) batch.flush();
       return batch.written;
     },
   };

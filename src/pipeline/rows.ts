@@ -3,20 +3,13 @@ import type { Envelope } from "../message/envelope.ts";
 import type { Attachment } from "../message/files.ts";
 import { rate, type Scores, THREAT, type Verdict } from "../scoring/verdict.ts";
 import type { Reader } from "../store/connection.ts";
-import { packJson, unpackJson } from "../store/packing.ts";
+import { type Packed, packJson, unpackJson } from "../store/packing.ts";
 import { db, prepared } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis, Details } from "./analysis.ts";
 import type { Mail } from "./jobs.ts";
 import type { Entry } from "./steps.ts";
 import type { EmailRow, Label } from "./tables.ts";
-
-/** A message that is ready to be stored. */
-export interface Packed {
-  readonly brotli: Uint8Array;
-  readonly size: number;
-  readonly sha256: Uint8Array;
-}
 
 export function insertMessage(tx: Transaction, packed: Packed, envelope: Envelope | null, receivedAt: number): number {
   const id = tx.insert("messages", {

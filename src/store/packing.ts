@@ -1,5 +1,6 @@
 // Raw messages and analysis details are stored as Brotli. At quality 2 it packs mail as tightly as deflate does at
 // level 3, in two thirds of the time.
+import { hash, subtle } from "node:crypto";
 import { promisify } from "node:util";
 import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from "node:zlib";
 
@@ -10,10 +11,23 @@ const optionsFor = (bytes: Uint8Array) => ({
   params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length },
 });
 
-export async function pack(bytes: Uint8Array): Promise<Buffer> {
-  return bytes.length < SMALL
-    ? brotliCompressSync(bytes, optionsFor(bytes))
-    : promisify(brotliCompress)(bytes, optionsFor(bytes));
+/** A message that is ready to be stored. */
+export interface Packed {
+  readonly brotli: Uint8Array;
+  readonly size: number;
+  readonly sha256: Uint8Array;
+}
+
+export async function packMessage(raw: Uint8Array): Promise<Packed> {
+  const size = raw.length;
+  if (size < SMALL) {
+    return { size, brotli: brotliCompressSync(raw, optionsFor(raw)), sha256: hash("sha256", raw, "buffer") };
+  }
+  const [brotli, digest] = await Promise.all([
+    promisify(brotliCompress)(raw, optionsFor(raw)),
+    subtle.digest("SHA-256", raw),
+  ]);
+  return { size, brotli, sha256: new Uint8Array(digest) };
 }
 
 /** `size` is that of the original, since a few packed bytes can stand for a large message. */

@@ -1,0 +1,64 @@
+// What commands share: the settings that the global options select, and the database.
+import { type Command, InvalidArgumentError } from "commander";
+import type { Core } from "../appliance/core.ts";
+import { loadSettings } from "../config/load.ts";
+import type { Settings } from "../config/settings.ts";
+import { openStore, type Store } from "../store/store.ts";
+import { ownCommand, shellWord } from "./terminal.ts";
+
+export interface JsonOption {
+  readonly json?: boolean;
+}
+
+export const jsonOption = ["--json", "print JSON"] as const;
+
+/** The file that `--config` names, and the environment with `--data-dir` in it. */
+export function sourcesOf(command: Command) {
+  const { config, dataDir } = command.optsWithGlobals<{ config?: string; dataDir?: string }>();
+  return { config, env: dataDir ? { ...process.env, SUNDEW_DATA_DIR: dataDir } : process.env };
+}
+
+export function settingsOf(command: Command): Settings {
+  const { config, env } = sourcesOf(command);
+  return loadSettings(config, env);
+}
+
+/** The start of a command line that reaches the same data from another shell. */
+export function invocationOf(command: Command): string {
+  const { config, env } = sourcesOf(command);
+  // The container's own variable reaches `docker exec` too.
+  const dataDir = env.SUNDEW_DATA_DIR === "/data" ? undefined : env.SUNDEW_DATA_DIR;
+  const options = [config && `--config ${shellWord(config)}`, dataDir && `--data-dir ${shellWord(dataDir)}`];
+  return [ownCommand(), ...options].filter(Boolean).join(" ");
+}
+
+export async function withStore<T>(command: Command, work: (store: Store, settings: Settings) => T): Promise<Awaited<T>> {
+  const settings = settingsOf(command);
+  const store = openStore(settings.data_dir);
+  try {
+    return await work(store, settings);
+  } finally {
+    await store.close();
+  }
+}
+
+/** For commands that add, change or remove emails. */
+export async function withCore<T>(command: Command, work: (core: Core) => T): Promise<Awaited<T>> {
+  const { openCore } = await import("../appliance/core.ts");
+  const core = openCore(settingsOf(command));
+  try {
+    return await work(core);
+  } finally {
+    await core.close();
+  }
+}
+
+/** Parses an option whose values are separated by commas, or that is given several times. */
+export function commaList(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((each) => each.trim())].filter(Boolean);
+}
+
+export function wholeNumber(value: string): number {
+  if (/^\d+$/.test(value)) return Number(value);
+  throw new InvalidArgumentError("It must be a whole number.");
+}

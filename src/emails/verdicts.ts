@@ -1,0 +1,5 @@
+import type { Feature } from "../http/feature.ts";
+
+export function verdictsFeature(_needs: object): Feature {
+  return {};
+}

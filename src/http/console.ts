@@ -1,0 +1,5 @@
+import type { Feature } from "./feature.ts";
+
+export function consoleFeature(_needs: object): Feature {
+  return {};
+}

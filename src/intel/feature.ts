@@ -1,0 +1,5 @@
+import type { Feature } from "../http/feature.ts";
+
+export function intelFeature(_needs: object): Feature {
+  return {};
+}

@@ -1,0 +1,6 @@
+import type { Settings } from "../config/settings.ts";
+import type { Step } from "../pipeline/steps.ts";
+
+export function intelStep(_settings: Settings): Step {
+  return { record() {}, retract() {} };
+}

@@ -1,0 +1,5 @@
+import type { Feature } from "../http/feature.ts";
+
+export function operationsFeature(_needs: object): Feature {
+  return {};
+}
