@@ -92,7 +92,12 @@ export async function startAppliance(settings: Settings, log: Log): Promise<Appl
 
     const pipeline = startPipeline({ ...core, log, locator });
     stops.push(() => pipeline.stop(PIPELINE_GRACE_MS));
-    const admission = startAdmission({ ...core, log, pipeline, onChange: (next) => void thread.call("restrict", next) });
+    const admission = startAdmission({
+      ...core,
+      log,
+      pipeline,
+      onChange: (next) => void thread.call("restrict", next),
+    });
     stops.push(admission.stop);
 
     smtp = await thread.call("listen", settings);

@@ -28,7 +28,8 @@ export function createGate({ store, log }: { readonly store: Store; readonly log
     const key = store.get(keyBySecret({ hash: hashOf(secret) }));
     const now = Date.now();
     if (!key) throw new Failure("unauthorized", "That API key is unknown or has been revoked.");
-    if (key.expires_at !== null && key.expires_at <= now) throw new Failure("unauthorized", "That API key has expired.");
+    if (key.expires_at !== null && key.expires_at <= now)
+      throw new Failure("unauthorized", "That API key has expired.");
     if (now - (key.last_used_at ?? 0) > LAST_USED_GRAIN_MS) {
       store
         .write((tx) => tx.run(db.updateTable("api_keys").set({ last_used_at: now }).where("id", "=", key.id)))

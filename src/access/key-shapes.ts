@@ -11,13 +11,17 @@ import { plans } from "./plans.ts";
 
 export type KeyRow = Selectable<Tables["api_keys"]>;
 
-const calls = (example: number) => Type.Integer({ minimum: 0, maximum: 1e9, description: "0 means unlimited.", example });
+const calls = (example: number) =>
+  Type.Integer({ minimum: 0, maximum: 1e9, description: "0 means unlimited.", example });
 const rateLimit = { per_minute: calls(300), per_hour: calls(5000), per_day: calls(50_000) };
 
 const settable = {
   name: Type.String({ minLength: 1, maxLength: 200, example: "SIEM" }),
   permissions: Type.Array(oneOf(permissions), { minItems: 1, maxItems: 100, example: ["emails:read"] }),
-  plan: oneOf(plans, { description: "Presets `rate_limit`, and sets the limits on analytics and reports.", example: "pro" }),
+  plan: oneOf(plans, {
+    description: "Presets `rate_limit`, and sets the limits on analytics and reports.",
+    example: "pro",
+  }),
   rate_limit: partial(rateLimit, { description: "Overrides the plan's figures." }),
   expires_at: nullable(timestamp("When the key stops working.")),
 };

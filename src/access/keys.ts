@@ -67,7 +67,12 @@ function issueSecret() {
 }
 
 function save(tx: Transaction, id: number, values: Partial<KeyRow>): void {
-  tx.run(db.updateTable("api_keys").set({ ...values, updated_at: Date.now() }).where("id", "=", id));
+  tx.run(
+    db
+      .updateTable("api_keys")
+      .set({ ...values, updated_at: Date.now() })
+      .where("id", "=", id),
+  );
 }
 
 function findKey(reader: Reader, id: number | null): KeyRow | undefined {
@@ -127,5 +132,9 @@ function requireWithinRole(reader: Reader, userId: number | null, granted: reado
   const held = effective(granted, owner.role);
   const beyond = granted.filter((each) => !held.has(each));
   if (beyond.length === 0) return;
-  throw invalid("permissions", beyond, `can't include ${beyond.join(", ")}: ${owner.email} has the role ${owner.role}.`);
+  throw invalid(
+    "permissions",
+    beyond,
+    `can't include ${beyond.join(", ")}: ${owner.email} has the role ${owner.role}.`,
+  );
 }

@@ -32,7 +32,10 @@ export function invocationOf(command: Command): string {
   return [ownCommand(), ...options].filter(Boolean).join(" ");
 }
 
-export async function withStore<T>(command: Command, work: (store: Store, settings: Settings) => T): Promise<Awaited<T>> {
+export async function withStore<T>(
+  command: Command,
+  work: (store: Store, settings: Settings) => T,
+): Promise<Awaited<T>> {
   const settings = settingsOf(command);
   const store = openStore(settings.data_dir);
   try {

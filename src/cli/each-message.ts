@@ -18,7 +18,11 @@ const MAX_IN_HAND = 256;
 const MAX_BYTES_IN_HAND = 64 * 2 ** 20;
 
 /** Works on many messages at once. A file that can't be read is reported and fails the command, but stops nothing. */
-export async function eachMessage<Result>(paths: readonly string[], settings: Settings, job: Job<Result>): Promise<void> {
+export async function eachMessage<Result>(
+  paths: readonly string[],
+  settings: Settings,
+  job: Job<Result>,
+): Promise<void> {
   const sources = listSources(paths);
   const bytes = sources.reduce((sum, source) => sum + source.size, 0);
   const progress = startProgress(job.label ?? "", job.label === null ? 0 : bytes);

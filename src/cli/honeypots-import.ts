@@ -26,9 +26,14 @@ are honeypots already are left as they are.`,
       for (const note of notes) remark(note);
       await withStore(command, async (store) => {
         const progress = startProgress("Adding", honeypots.length);
-        const { created, skipped } = await addMissing(store, cliCaller, honeypots, progress.advance).finally(progress.stop);
+        const { created, skipped } = await addMissing(store, cliCaller, honeypots, progress.advance).finally(
+          progress.stop,
+        );
         if (json) printJson({ created, skipped });
-        else console.log(`Added ${counted(created.length, "honeypot")}${skipped.length > 0 ? `; ${skipped.length} existed already` : ""}.`);
+        else
+          console.log(
+            `Added ${counted(created.length, "honeypot")}${skipped.length > 0 ? `; ${skipped.length} existed already` : ""}.`,
+          );
       });
     });
 }

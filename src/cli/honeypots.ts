@@ -31,8 +31,11 @@ export function define(command: Command): void {
     .description("Add honeypots. '*@example.org' catches a whole domain")
     .action((addresses: string[], options: Fields) =>
       withStore(command, async (store) => {
-        const purpose = options.purpose ?? (options.givenTo || options.expectedSenders ? "leak-detection" : "monitoring");
-        const given = addresses.map((email_address) => validated(NewHoneypot, { ...changesOf(options), email_address, purpose }));
+        const purpose =
+          options.purpose ?? (options.givenTo || options.expectedSenders ? "leak-detection" : "monitoring");
+        const given = addresses.map((email_address) =>
+          validated(NewHoneypot, { ...changesOf(options), email_address, purpose }),
+        );
         const added = await store.write((tx) => given.map((each) => createHoneypot(tx, cliCaller, each)));
         if (options.json) printJson(added.length === 1 ? added[0] : added);
         else printHoneypots(added);
@@ -47,7 +50,11 @@ export function define(command: Command): void {
     .option(...jsonOption)
     .action(({ status, purpose, json }: Fields) =>
       withStore(command, (store) => {
-        const query = db.selectFrom("honeypots").selectAll().where((eb) => eb.and({ status, purpose })).orderBy("id");
+        const query = db
+          .selectFrom("honeypots")
+          .selectAll()
+          .where((eb) => eb.and({ status, purpose }))
+          .orderBy("id");
         (json ? printJson : printHoneypots)(store.all(query).map(presentHoneypot));
       }),
     );

@@ -17,7 +17,10 @@ export function define(command: Command): void {
     .argument("<path...>", ".eml files, mbox files, Maildirs or folders; - for standard input")
     .requiredOption("--honeypot <address>", "the honeypot that gets the mail, by address or id")
     .option(...jsonOption)
-    .addHelpText("after", "\nThe mail keeps its own dates and raises no alerts. What was imported before is passed over.")
+    .addHelpText(
+      "after",
+      "\nThe mail keeps its own dates and raises no alerts. What was imported before is passed over.",
+    )
     .action((paths: string[], options: JsonOption & { honeypot: string }) =>
       withCore(command, async (core) => {
         const honeypot = honeypotFor(core.store, options.honeypot);
@@ -40,5 +43,8 @@ function honeypotFor(reader: Reader, named: string) {
   if (!normaliseAddress(named)) return requireHoneypot(reader, named);
   const match = matchRecipient(reader, named);
   if (match.kind === "honeypot") return requireHoneypot(reader, honeypotIds.format(match.id));
-  throw new Failure("not_found", `No honeypot has the address ${named}. Add it with: sundew honeypots add ${shellWord(named)}`);
+  throw new Failure(
+    "not_found",
+    `No honeypot has the address ${named}. Add it with: sundew honeypots add ${shellWord(named)}`,
+  );
 }

@@ -25,7 +25,10 @@ export function define(command: Command): void {
       const { config, env } = sourcesOf(command);
       const path = configPath(config, env);
       if (existsSync(path)) {
-        throw new Failure("conflict", `${path} exists already. Edit it, and add to it with \`users add\` and \`keys create\`.`);
+        throw new Failure(
+          "conflict",
+          `${path} exists already. Edit it, and add to it with \`users add\` and \`keys create\`.`,
+        );
       }
       const { data_dir, smtp } = loadSettings(undefined, env);
       const hostname = domain ? `mail.${domain}` : undefined;
@@ -40,7 +43,9 @@ export function define(command: Command): void {
         })
         .finally(store.close);
 
-      const records = domain ? [`${domain}. IN MX 10 ${hostname}.`, `${hostname}. IN A <this server's public address>`] : [];
+      const records = domain
+        ? [`${domain}. IN MX 10 ${hostname}.`, `${hostname}. IN A <this server's public address>`]
+        : [];
       if (json) return printJson({ config: path, admin: user.email, key: key.key, dns_records: records });
       const sundew = invocationOf(command);
       const dns = `\nAdd these DNS records, and have port 25 of that address reach port ${smtp.port} here:\n\n  ${records.join("\n  ")}\n`;

@@ -56,7 +56,15 @@ export function define(command: Command): void {
         if (options.json) return printJson(keys);
         printTable(
           ["id", "name", "starts with", "permissions", "plan", "last used", "expires"],
-          keys.map((key) => [key.key_id, key.name, key.prefix, key.permissions.join(","), key.plan, key.last_used_at, key.expires_at]),
+          keys.map((key) => [
+            key.key_id,
+            key.name,
+            key.prefix,
+            key.permissions.join(","),
+            key.plan,
+            key.last_used_at,
+            key.expires_at,
+          ]),
         );
       }),
     );
@@ -78,7 +86,9 @@ export function define(command: Command): void {
     .description("Give a key a new secret. The old one stops working at once")
     .option(...jsonOption)
     .action((id: string, options: JsonOption) =>
-      withStore(command, async (store) => printIssued(await store.write((tx) => regenerateKey(tx, cliCaller, id)), options)),
+      withStore(command, async (store) =>
+        printIssued(await store.write((tx) => regenerateKey(tx, cliCaller, id)), options),
+      ),
     );
 }
 
@@ -102,7 +112,10 @@ function expiryOf(text: string): number {
   const period = parsePeriod(text);
   const time = period ? Date.now() + period : parseTime(text)?.start;
   if (time !== undefined) return time;
-  throw new Failure("validation_error", `--expires takes a date such as 2030-06-30 or a period such as 90d, not ${text}.`);
+  throw new Failure(
+    "validation_error",
+    `--expires takes a date such as 2030-06-30 or a period such as 90d, not ${text}.`,
+  );
 }
 
 /** The secret alone goes to stdout, so that `KEY=$(sundew keys create …)` works. */

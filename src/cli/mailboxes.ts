@@ -1,5 +1,14 @@
 // Finds the messages in .eml files, mbox files, Maildirs and folders of any of them.
-import { closeSync, createReadStream, existsSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
@@ -26,7 +35,9 @@ const HEADER = /^(\xef\xbb\xbf)?\s*[!-9;-z]+:/;
 const OUTLOOK = "\xd0\xcf\x11\xe0";
 
 export function listSources(paths: readonly string[]): Source[] {
-  return paths.flatMap((path) => (path === "-" ? { file: path, size: 0, modifiedAt: Date.now(), named: true } : [...walk(path, true, new Set())]));
+  return paths.flatMap((path) =>
+    path === "-" ? { file: path, size: 0, modifiedAt: Date.now(), named: true } : [...walk(path, true, new Set())],
+  );
 }
 
 function* walk(path: string, named: boolean, visited: Set<string>): Generator<Source> {
@@ -77,7 +88,9 @@ async function* readSource({ file, size, modifiedAt, named }: Source, maxSize: n
   } else if (start.startsWith(OUTLOOK) && (named || /\.msg$/i.test(file))) {
     yield problem("is in a Microsoft Office format. Save the message as .eml.");
   } else if (!(single || file === "-" || (HEADER.test(start) && (named || isMailHeading(start))))) {
-    yield named ? problem("is not mail: it starts with neither a header nor an mbox line.") : { file, size, kind: "other" };
+    yield named
+      ? problem("is not mail: it starts with neither a header nor an mbox line.")
+      : { file, size, kind: "other" };
   } else if ((piped?.length ?? size) > maxSize) {
     yield problem(tooLarge);
   } else {
@@ -87,7 +100,9 @@ async function* readSource({ file, size, modifiedAt, named }: Source, maxSize: n
 
 /** YAML and many other files also start with "name:". */
 function isMailHeading(start: string): boolean {
-  return /^(Received|Return-Path|Delivered-To|From|Message-ID|MIME-Version|Subject|DKIM-Signature|X-[\w-]+):/im.test(start);
+  return /^(Received|Return-Path|Delivered-To|From|Message-ID|MIME-Version|Subject|DKIM-Signature|X-[\w-]+):/im.test(
+    start,
+  );
 }
 
 function startOf(file: string): Buffer {

@@ -23,7 +23,8 @@ export function define(command: Command): void {
     .option("--json", "print one line of JSON a message")
     .option("--explain", "list the findings (the default for a single file)")
     .action(async (given: string[], options: JsonOption & { explain?: boolean }) => {
-      if (given.length === 0 && process.stdin.isTTY) command.error("error: name a file or a folder, or pipe a message in");
+      if (given.length === 0 && process.stdin.isTTY)
+        command.error("error: name a file or a folder, or pipe a message in");
       const paths = given.length > 0 ? given : ["-"];
       const settings = settingsOf(command);
       checkScoringSettings(settings.scoring);

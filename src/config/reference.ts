@@ -11,7 +11,8 @@ export function exampleConfig(chosen: Readonly<Record<string, unknown>> = {}): s
   const entry = (name: string, setting: Setting<unknown>, indent: string) => {
     const key = name.replace(/^.*\./, "");
     const description = setting.description.replaceAll("`", "").match(/\S.{0,110}(?=\s|$)/g) ?? [];
-    const value = chosen[name] === undefined ? `# ${key}: ${inYaml(setting.default)}` : `${key}: ${inYaml(chosen[name])}`;
+    const value =
+      chosen[name] === undefined ? `# ${key}: ${inYaml(setting.default)}` : `${key}: ${inYaml(chosen[name])}`;
     return [...description.map((line) => `## ${line}`), value].map((line) => indent + line).join("\n");
   };
   const blocks = Object.entries(sections).map(([section, settings]) =>
@@ -23,7 +24,11 @@ export function exampleConfig(chosen: Readonly<Record<string, unknown>> = {}): s
 }
 
 export function configSchema(): object {
-  const schemaOf = (each: Setting<unknown>) => ({ description: each.description, ...each.kind.schema, default: each.default });
+  const schemaOf = (each: Setting<unknown>) => ({
+    description: each.description,
+    ...each.kind.schema,
+    default: each.default,
+  });
   const object = (properties: object) => ({ type: ["object", "null"], properties, additionalProperties: false });
   const nested = Object.entries(sections).map(([section, settings]) => [
     section,
@@ -38,7 +43,8 @@ export function configSchema(): object {
 
 export function settingsPage(): string {
   const rows = [...declared].map(([name, each]) => {
-    const shown = each.default === null || /^(\[\]|\{\})$/.test(inYaml(each.default)) ? "none" : `\`${inYaml(each.default)}\``;
+    const shown =
+      each.default === null || /^(\[\]|\{\})$/.test(inYaml(each.default)) ? "none" : `\`${inYaml(each.default)}\``;
     return `| \`${name}\` | ${shown} | ${each.description.replaceAll("|", "\\|")} |`;
   });
   return `# Settings

@@ -1,9 +1,10 @@
 // Stores existing mail through the same analysis and the same steps as captured mail.
-import { examine, gatherFacts } from "../pipeline/examine.ts";
+
 import type { Settings } from "../config/settings.ts";
 import type { HoneypotRow } from "../honeypots/tables.ts";
 import type { Analysers } from "../pipeline/analysers.ts";
 import type { Analysis } from "../pipeline/analysis.ts";
+import { examine, gatherFacts } from "../pipeline/examine.ts";
 import type { Ledger } from "../pipeline/ledger.ts";
 import { createRecorder } from "../pipeline/recorder.ts";
 import { insertMessage } from "../pipeline/rows.ts";
@@ -59,7 +60,16 @@ export function createImporter({ settings, store, ledger, analysers }: Needs, ho
         seen.add(hash);
         if (!item.stored) return [];
         const messageId = insertMessage(tx, packed, null, receivedAt);
-        return { messageId, receivedAt, size: packed.size, envelope: null, country: null, asn: null, honeypots, analysis };
+        return {
+          messageId,
+          receivedAt,
+          size: packed.size,
+          envelope: null,
+          country: null,
+          asn: null,
+          honeypots,
+          analysis,
+        };
       });
       ledger.record(tx, batch, "import");
     });

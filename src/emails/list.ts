@@ -25,7 +25,8 @@ function search(typed: string): column.Condition {
 
 function receivedWithin(text: string): column.Condition {
   const range = parseDateRange(text);
-  if (!range) throw new BadFilter("must be a period such as 24h or 7d, or START,END in ISO 8601 with the earlier first");
+  if (!range)
+    throw new BadFilter("must be a period such as 24h or 7d, or START,END in ISO 8601 with the earlier first");
   return sql`received_at >= ${range.start} and received_at < ${range.end}`;
 }
 
@@ -33,7 +34,10 @@ export const emailList = defineList({
   table: "emails",
   shape: EmailSummary,
   columns: {
-    q: column.custom('words in the subject, sender, text, file names or link hosts; "a phrase", prefix* and -not work', search),
+    q: column.custom(
+      'words in the subject, sender, text, file names or link hosts; "a phrase", prefix* and -not work',
+      search,
+    ),
     date_range: column.custom("a period up to now such as 24h or 7d, or START,END in ISO 8601", receivedWithin),
     id: column.id("emails.id", emailIds),
     honeypot_id: column.id("honeypot_id", honeypotIds),

@@ -7,8 +7,8 @@ import { loadEntry, loadMail } from "../pipeline/rows.ts";
 import type { Entry } from "../pipeline/steps.ts";
 import type { Reader } from "../store/connection.ts";
 import { unpack } from "../store/packing.ts";
-import { attachmentIds, emailIds } from "./ids.ts";
 import { presentAttachments } from "./attachments.ts";
+import { attachmentIds, emailIds } from "./ids.ts";
 import type { Email } from "./shapes.ts";
 import { findSummaryRow, presentSummary, type SummaryRow } from "./summary.ts";
 
@@ -81,6 +81,7 @@ export async function getAttachment({ store, analysers }: Needs, id: string, att
     if (error instanceof Defeated) return null;
     throw error;
   });
-  if (!content) throw new Failure("unavailable", "The attachment can't be extracted. Download the raw message instead.");
+  if (!content)
+    throw new Failure("unavailable", "The attachment can't be extracted. Download the raw message instead.");
   return { filename: attachment.filename ?? attachmentId, content };
 }

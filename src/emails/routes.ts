@@ -4,9 +4,9 @@ import { fileRoute, type Route, route } from "../http/route.ts";
 import type { Analysers } from "../pipeline/analysers.ts";
 import type { Ledger } from "../pipeline/ledger.ts";
 import type { Store } from "../store/store.ts";
+import { presentAttachments } from "./attachments.ts";
 import { deleteEmail, deleteEmails } from "./deletion.ts";
 import { emailList } from "./list.ts";
-import { presentAttachments } from "./attachments.ts";
 import { getAttachment, getEmail, getRaw, requireEmail } from "./reading.ts";
 import { Attachment, Email, EmailSelection } from "./shapes.ts";
 
@@ -26,7 +26,8 @@ export function emailRoutes(needs: Needs): Route[] {
       id: "listEmails",
       path: "/v1/emails",
       summary: "List and search emails",
-      description: "An email appears once it has been analysed. Lists leave out bodies, findings, links and attachments.",
+      description:
+        "An email appears once it has been analysed. Lists leave out bodies, findings, links and attachments.",
       store,
       list: emailList,
     }),

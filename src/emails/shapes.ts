@@ -8,8 +8,10 @@ import { attachmentIds, campaignIds, emailIds } from "./ids.ts";
 export const labels = [...categories, "clean"] as const;
 
 const text = (example: string, description?: string) => Type.String({ example, description });
-const addresses = (description: string) => Type.Array(Type.String(), { description, example: ["billing@trap.example"] });
-const score = (example: number, description?: string) => Type.Integer({ minimum: 0, maximum: 100, example, description });
+const addresses = (description: string) =>
+  Type.Array(Type.String(), { description, example: ["billing@trap.example"] });
+const score = (example: number, description?: string) =>
+  Type.Integer({ minimum: 0, maximum: 100, example, description });
 const result = oneOf(authenticationResults, { example: "fail" });
 
 export const EmailSummary = closed(
@@ -34,10 +36,15 @@ export const EmailSummary = closed(
     malware_score: score(0),
     threat_type: oneOf(threatTypes, { example: "phishing" }),
     severity: oneOf(severities, { example: "critical" }),
-    analysis: oneOf(["complete", "partial"], { description: "`partial` if a limit or a failure left some of it unread." }),
+    analysis: oneOf(["complete", "partial"], {
+      description: "`partial` if a limit or a failure left some of it unread.",
+    }),
     label: nullable(oneOf(labels, { description: "An admin's verdict, which overrules the computed one." })),
     attachment_count: Type.Integer({ example: 0 }),
-    imported: Type.Boolean({ description: "Imported mail has no envelope, so its source fields are null.", example: false }),
+    imported: Type.Boolean({
+      description: "Imported mail has no envelope, so its source fields are null.",
+      example: false,
+    }),
     envelope_from: nullable(text("bounce@mail-upgrade.example", "Empty for a bounce.")),
     source_ip: nullable(text("203.0.113.7")),
     source_port: nullable(Type.Integer({ example: 51_234 })),
@@ -106,7 +113,9 @@ export const Email = closed(
     headers: Type.Array(closed({ name: text("Subject"), value: text("Your mailbox is almost full") })),
     text: Type.String(),
     html: nullable(Type.String({ description: "Sanitised: it runs nothing and loads nothing." })),
-    body_error: nullable(Type.String({ description: "Why `headers`, `text` and `html` are empty, if they can't be read." })),
+    body_error: nullable(
+      Type.String({ description: "Why `headers`, `text` and `html` are empty, if they can't be read." }),
+    ),
   },
   { title: "Email" },
 );

@@ -46,7 +46,11 @@ export async function readHoneypotSheet(bytes: Buffer, defaultPurpose: string) {
 /** A cell that can't be converted is left as text, for the schema to refuse by name. */
 function honeypotOf({ cells }: Row, defaultPurpose: string): unknown {
   const { email_address, purpose, status, tags, expected_senders, alerts, threat_threshold, ...plain } = cells;
-  const split = (text: string | undefined, separators: RegExp) => text?.split(separators).map((each) => each.trim()).filter(Boolean);
+  const split = (text: string | undefined, separators: RegExp) =>
+    text
+      ?.split(separators)
+      .map((each) => each.trim())
+      .filter(Boolean);
   const yes = /^(true|yes|y|on|1|x|enabled)$/i.test(alerts ?? "");
   const no = /^(false|no|n|off|0|disabled)$/i.test(alerts ?? "");
   return {
@@ -58,13 +62,20 @@ function honeypotOf({ cells }: Row, defaultPurpose: string): unknown {
     expected_senders: split(expected_senders, /[,;|\s]/),
     alerts: {
       enabled: yes || no ? yes : alerts,
-      threat_threshold: /^\d+([.,]0{1,2})?$/.test(threat_threshold ?? "") ? Number.parseInt(`${threat_threshold}`, 10) : threat_threshold,
+      threat_threshold: /^\d+([.,]0{1,2})?$/.test(threat_threshold ?? "")
+        ? Number.parseInt(`${threat_threshold}`, 10)
+        : threat_threshold,
     },
   };
 }
 
 /** Adds those that don't exist yet, in short writes. If it is interrupted, it can be run again. */
-export async function addMissing(store: Store, caller: Caller, wanted: readonly NewHoneypot[], onProgress: (count: number) => void) {
+export async function addMissing(
+  store: Store,
+  caller: Caller,
+  wanted: readonly NewHoneypot[],
+  onProgress: (count: number) => void,
+) {
   const created: Honeypot[] = [];
   const skipped: string[] = [];
   await inSlices(store, (tx, size) => {

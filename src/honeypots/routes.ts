@@ -7,7 +7,15 @@ import type { Ledger } from "../pipeline/ledger.ts";
 import type { Store } from "../store/store.ts";
 import { createHoneypot, requireHoneypot, updateHoneypot } from "./honeypots.ts";
 import { removeHoneypots } from "./removal.ts";
-import { BulkChanges, BulkRemoval, Honeypot, HoneypotChanges, honeypotList, NewHoneypot, presentHoneypot } from "./shapes.ts";
+import {
+  BulkChanges,
+  BulkRemoval,
+  Honeypot,
+  HoneypotChanges,
+  honeypotList,
+  NewHoneypot,
+  presentHoneypot,
+} from "./shapes.ts";
 
 const Purge = partial({
   purge: Type.Boolean({ default: false, description: "Delete its emails too. This also needs `emails:write`." }),

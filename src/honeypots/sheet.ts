@@ -47,8 +47,16 @@ export async function readSheet<Column extends string>(bytes: Buffer, layout: La
   // The right separator is the one under which a line above the data names the most columns.
   const readings = (await readingsOf(bytes)).map((lines) => {
     const firstData = lines.findIndex((line) => line.cells.some(layout.looksLikeKey));
-    const [header] = lines.slice(0, firstData < 0 ? 50 : firstData).reverse().filter(named).sort((a, b) => named(b) - named(a));
-    return { lines, header, rank: header ? named(header) * 1000 + header.cells.length : (lines[firstData]?.cells.length ?? 0) / 1000 };
+    const [header] = lines
+      .slice(0, firstData < 0 ? 50 : firstData)
+      .reverse()
+      .filter(named)
+      .sort((a, b) => named(b) - named(a));
+    return {
+      lines,
+      header,
+      rank: header ? named(header) * 1000 + header.cells.length : (lines[firstData]?.cells.length ?? 0) / 1000,
+    };
   });
   const [{ lines, header } = { lines: [], header: undefined }] = readings.sort((a, b) => b.rank - a.rank);
 
@@ -83,7 +91,10 @@ function bareList<Column extends string>(lines: readonly Line[], layout: Layout<
     }
     return filled.map((cell) => ({ line, cells: { [layout.key]: cell } as SheetRow<Column>["cells"] }));
   });
-  return { rows, notes: titles.slice(0, 10).map(({ line, cells }) => `Line ${line} was taken as a title: ${cells.join(" ").trim()}`) };
+  return {
+    rows,
+    notes: titles.slice(0, 10).map(({ line, cells }) => `Line ${line} was taken as a title: ${cells.join(" ").trim()}`),
+  };
 }
 
 /** The file's lines that hold something, once for each way to split it. */
@@ -91,7 +102,10 @@ async function readingsOf(bytes: Buffer): Promise<Line[][]> {
   const tidy = (lines: readonly Line[]) =>
     lines
       .map(({ line, cells }) => ({ line, cells: cells.map((cell) => cell.replace(/[\u200b\ufeff]/g, "").trim()) }))
-      .filter(({ cells }) => cells.some(Boolean) && !/^#(\s|$)/.test(cells.length > 1 && cells[0] === "#" ? "" : (cells[0] ?? "")));
+      .filter(
+        ({ cells }) =>
+          cells.some(Boolean) && !/^#(\s|$)/.test(cells.length > 1 && cells[0] === "#" ? "" : (cells[0] ?? "")),
+      );
   if (bytes.subarray(0, 4).toString("latin1") === "PK\x03\x04") return [tidy(await workbookLines(bytes))];
 
   let failure: unknown;
@@ -122,7 +136,10 @@ async function workbookLines(bytes: Buffer): Promise<Line[]> {
   const workbook = await new excel.Workbook().xlsx.load(new Uint8Array(bytes).buffer).catch(() => undefined);
   const [sheet, ...others] = workbook?.worksheets.filter((each) => each.actualRowCount > 0) ?? [];
   if (!sheet || others.length > 0) {
-    throw new Failure("validation_error", "The file is not an XLSX workbook with one filled sheet. Save the list as CSV.");
+    throw new Failure(
+      "validation_error",
+      "The file is not an XLSX workbook with one filled sheet. Save the list as CSV.",
+    );
   }
   const lines: Line[] = [];
   sheet.eachRow((row, line) => {

@@ -31,7 +31,10 @@ const readBody = promisify(express.json({ limit: MAX_BODY_BYTES, type: () => tru
 
 export function createApp({ settings, log, gate, features, onExchange }: Needs): Express {
   const app = express();
-  app.set("etag", false).set("query parser", false).set("trust proxy", [...settings.trusted_proxies]);
+  app
+    .set("etag", false)
+    .set("query parser", false)
+    .set("trust proxy", [...settings.trusted_proxies]);
   app.use(observe(log, onExchange));
   app.use(
     helmet({
@@ -93,7 +96,8 @@ function serve(route: Route, gate: Gate): RequestHandler {
     const setHeader = (name: string, value: string) => void response.setHeader(name, value);
     const ip = (request.ip ?? "").replace(/^::ffff:(?=\d+\.)/, "");
 
-    if (route.permission !== "public") setHeader("WWW-Authenticate", route.basicAuth ? 'Basic realm="feeds"' : "Bearer");
+    if (route.permission !== "public")
+      setHeader("WWW-Authenticate", route.basicAuth ? 'Basic realm="feeds"' : "Bearer");
     const caller = await gate({ operation: route, secret, ip, headers, setHeader });
     response.removeHeader("WWW-Authenticate");
     if (!caller.permissions.has(route.permission)) throw lacking(route);
@@ -109,7 +113,9 @@ function secretOf(request: Request, route: Route): string | undefined {
   const [, scheme = "", value = ""] = /^(\w+) +(\S+) *$/.exec(request.headers.authorization ?? "") ?? [];
   if (scheme.toLowerCase() === "bearer") return value;
   if (scheme.toLowerCase() !== "basic" || !route.basicAuth) return undefined;
-  return Buffer.from(value, "base64").toString().replace(/^[^:]*:/, "");
+  return Buffer.from(value, "base64")
+    .toString()
+    .replace(/^[^:]*:/, "");
 }
 
 function lacking({ permission }: Route): Failure {

@@ -31,6 +31,10 @@ export function describeError(error: unknown): ApiError {
   const status = error instanceof Error && "status" in error ? Number(error.status) : 500;
   if (status === 413) return plain("payload_too_large", `The body is larger than ${MAX_BODY_BYTES / 2 ** 20} MB.`);
   if (status === 404) return plain("not_found", "There is no such file.");
-  if (status >= 500) return plain("internal_error", "Something went wrong. The log has the cause, under this request id.");
-  return plain("bad_request", `${error instanceof SyntaxError ? "The body is not valid JSON: " : ""}${messageOf(error)}`);
+  if (status >= 500)
+    return plain("internal_error", "Something went wrong. The log has the cause, under this request id.");
+  return plain(
+    "bad_request",
+    `${error instanceof SyntaxError ? "The body is not valid JSON: " : ""}${messageOf(error)}`,
+  );
 }

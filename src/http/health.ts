@@ -22,7 +22,8 @@ export function healthRoutes(obstacle: () => string | null): Route[] {
       id: "getReadiness",
       path: "/readyz",
       summary: "Check that mail can be taken",
-      description: "Answers 503, with the reason, while Sundew starts or stops and while the disk is too full for mail.",
+      description:
+        "Answers 503, with the reason, while Sundew starts or stops and while the disk is too full for mail.",
       errors: [503],
       response,
       handler() {

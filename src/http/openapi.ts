@@ -131,7 +131,9 @@ function hoist(node: unknown, named: Record<string, unknown>): unknown {
   if (Array.isArray(node)) return node.map((each) => hoist(each, named));
   if (typeof node !== "object" || node === null) return node;
   const entries = Object.entries(node).filter(([key, value]) => value !== undefined && !key.startsWith("~"));
-  const copy = Object.fromEntries(entries.map(([key, value]) => [key, key === "example" ? value : hoist(value, named)]));
+  const copy = Object.fromEntries(
+    entries.map(([key, value]) => [key, key === "example" ? value : hoist(value, named)]),
+  );
   if (copy.type !== "object" || typeof copy.title !== "string" || copy.nullable) return copy;
   named[copy.title] = copy;
   return { $ref: `#/components/schemas/${copy.title}` };

@@ -38,9 +38,14 @@ export async function startHttpServer(settings: Settings["http"], log: Log, app:
   };
 }
 
-function createListener({ tls_cert: certFile, tls_key: keyFile }: Settings["http"], log: Log, app: RequestListener): Server {
+function createListener(
+  { tls_cert: certFile, tls_key: keyFile }: Settings["http"],
+  log: Log,
+  app: RequestListener,
+): Server {
   if (!certFile && !keyFile) return createServer(app);
-  if (!certFile || !keyFile) throw new Failure("validation_error", "Set both http.tls_cert and http.tls_key, or neither.");
+  if (!certFile || !keyFile)
+    throw new Failure("validation_error", "Set both http.tls_cert and http.tls_key, or neither.");
   const server = createTlsServer(readKeyPair({ certFile, keyFile }), app);
   return server.on(
     "close",

@@ -36,7 +36,8 @@ function explain(code: "validation_error" | "bad_request", noun: string, error: 
   const named = params.missingProperty ?? params.additionalProperty;
   const steps = [...(error?.instancePath.split("/").slice(1) ?? []), ...(named === undefined ? [] : [String(named)])];
   const isIndex = (step: string) => /^\d+$/.test(step);
-  const field = steps.map((step, at) => (isIndex(step) ? `[${step}]` : at === 0 ? step : `.${step}`)).join("") || "body";
+  const field =
+    steps.map((step, at) => (isIndex(step) ? `[${step}]` : at === 0 ? step : `.${step}`)).join("") || "body";
   const index = steps.find(isIndex);
   const details = {
     field,

@@ -2,10 +2,10 @@
 // than the turn being served, so a flood from one network delays another's mail by one message at most.
 import type { Envelope } from "../message/envelope.ts";
 import type { Reader } from "../store/connection.ts";
+import type { Packed } from "../store/packing.ts";
 import { among, db, prepared } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
 import type { Transaction } from "../store/writer.ts";
-import type { Packed } from "../store/packing.ts";
 import { insertMessage } from "./rows.ts";
 
 export interface Arrival extends Packed {

@@ -8,7 +8,11 @@ export interface Recorder<T> {
 const MAX_WAIT_MS = 50;
 
 /** A batch is written at once unless `moreComing`, so a quiet appliance adds no delay. */
-export function createRecorder<T>(write: (batch: readonly T[]) => Promise<void>, moreComing: () => boolean, maxBatch = 64): Recorder<T> {
+export function createRecorder<T>(
+  write: (batch: readonly T[]) => Promise<void>,
+  moreComing: () => boolean,
+  maxBatch = 64,
+): Recorder<T> {
   let open: { items: T[]; flush(): void; written: Promise<void> } | undefined;
 
   function begin() {

@@ -91,7 +91,11 @@ const attachmentsOf = byMessage(($) =>
 );
 const emailsOf = byMessage(($) => db.selectFrom("emails").selectAll().where("message_id", "=", $.id).orderBy("id"));
 const rawOf = byMessage(($) =>
-  db.selectFrom("messages").innerJoin("raw_messages", "message_id", "id").select(["brotli", "size"]).where("id", "=", $.id),
+  db
+    .selectFrom("messages")
+    .innerJoin("raw_messages", "message_id", "id")
+    .select(["brotli", "size"])
+    .where("id", "=", $.id),
 );
 
 /** An analysed message with all its emails. */

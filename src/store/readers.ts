@@ -98,5 +98,8 @@ export function createReaders(path: string): Readers {
 }
 
 function overdue(): Failure {
-  return new Failure("unavailable", `The search took more than ${DEADLINE_MS / 1000} s. Narrow it with another filter.`);
+  return new Failure(
+    "unavailable",
+    `The search took more than ${DEADLINE_MS / 1000} s. Narrow it with another filter.`,
+  );
 }

@@ -14,8 +14,10 @@ export async function apiClient(url, key) {
     const template = templates.find((each) => matches(each) && document.paths[each][method]);
     if (!template || status === 304) return;
     const declared = document.paths[template][method].responses[status];
-    if (!declared) throw new Error(`${method} ${path} answered ${status}, which is not declared: ${JSON.stringify(body)}`);
-    if (!type.startsWith("application/json") || declared.content?.["application/json"]?.schema.format === "binary") return;
+    if (!declared)
+      throw new Error(`${method} ${path} answered ${status}, which is not declared: ${JSON.stringify(body)}`);
+    if (!type.startsWith("application/json") || declared.content?.["application/json"]?.schema.format === "binary")
+      return;
     const response = declared.$ref ?? `#/${pointer(["paths", template, method, "responses", String(status)])}`;
     const validate = ajv.getSchema(`api${response}/content/application~1json/schema`);
     if (!validate(body)) throw new Error(`${method} ${path} broke its schema: ${ajv.errorsText(validate.errors)}`);

@@ -13,7 +13,14 @@ export const binary = packagePath("bin/sundew.js");
 
 /** `settings` are by dotted name, such as { "smtp.max_recipients": 2 }. */
 export function environmentFor(dataDir, settings = {}) {
-  const all = { data_dir: dataDir, "smtp.host": "127.0.0.1", "smtp.port": 0, "http.port": 0, "dns.enabled": false, ...settings };
+  const all = {
+    data_dir: dataDir,
+    "smtp.host": "127.0.0.1",
+    "smtp.port": 0,
+    "http.port": 0,
+    "dns.enabled": false,
+    ...settings,
+  };
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("SUNDEW_"));
   const own = Object.entries(all).map(([name, value]) => [
     variableOf(name),
@@ -80,7 +87,8 @@ export async function startSundew({ key = undefined, ...options } = {}) {
   const server = await serve(options);
   const cli = (args, input = "") =>
     runCli(args, { dataDir: server.dataDir, settings: { "http.public_url": server.url, ...options.settings }, input });
-  const adminKey = key ?? (await cli(["keys", "create", "--name", "test", "--permissions", "admin", "--json"])).json.key;
+  const adminKey =
+    key ?? (await cli(["keys", "create", "--name", "test", "--permissions", "admin", "--json"])).json.key;
   const api = await apiClient(server.url, adminKey);
   const send = (to, raw, more = {}) => sendMail({ port: server.smtpPort, to, raw, ...more });
   return {
@@ -93,7 +101,8 @@ export async function startSundew({ key = undefined, ...options } = {}) {
     async apiWith(permissions, more = {}) {
       return api.as((await api.data("POST", "/v1/api-keys", { name: "test", permissions, ...more })).key);
     },
-    addHoneypot: (email_address, more = {}) => api.data("POST", "/v1/honeypots", { email_address, purpose: "monitoring", ...more }),
+    addHoneypot: (email_address, more = {}) =>
+      api.data("POST", "/v1/honeypots", { email_address, purpose: "monitoring", ...more }),
     /** Sends a message, waits for its analysis, and resolves with its (first) email in full. */
     async capture(to, raw, more = {}) {
       const [newest] = await api.data("GET", "/v1/emails?sort=id:desc&limit=1");

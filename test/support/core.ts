@@ -35,7 +35,15 @@ export function recordEmails(core, items, cause = "capture") {
       const raw = Buffer.from(plainMail({ Subject: subject, From: from }));
       const brotli = brotliCompressSync(raw, { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } });
       const recipients = ["trap@honey.test"];
-      const peer = { from, recipients, ip: "203.0.113.7", port: 40000, helo: "mx.example.test", tls: null, oddities: [] };
+      const peer = {
+        from,
+        recipients,
+        ip: "203.0.113.7",
+        port: 40000,
+        helo: "mx.example.test",
+        tls: null,
+        oddities: [],
+      };
       const envelope = cause === "import" ? null : { ...peer, ...item.envelope };
       const scores = { spam: 0, phishing: 0, malware: 0, ...item.scores };
       const verdict = { scores, findings: [], complete: item.complete ?? true };

@@ -6,9 +6,5 @@ export const outbound = {
     null,
     "The relay for sign-in links and reports, as `smtp://user:password@host:587` or `smtps://…`.",
   ),
-  from: setting(
-    optional(text("an email address", (value) => value.includes("@"))),
-    null,
-    "The sender of that mail.",
-  ),
+  from: setting(optional(text("an email address", (value) => value.includes("@"))), null, "The sender of that mail."),
 };

@@ -61,7 +61,8 @@ function column(value: Sql, kind: Kind): Column {
     if (operator === "contains" || operator === "regex") return searching(kind.shown, filter);
     if (operator === "eq") return kind.isAmong([operand]);
     if (operator === "in") return kind.isAmong(operand.split(","));
-    if (operator === "ne" || operator === "nin") return not(where({ operator: operator === "ne" ? "eq" : "in", operand }));
+    if (operator === "ne" || operator === "nin")
+      return not(where({ operator: operator === "ne" ? "eq" : "in", operand }));
     return kind.compare(operator, operand);
   };
   return { takes: kind.takes, order: value, where };
@@ -93,13 +94,15 @@ export function address(source: string | Sql): Column {
 
 export function number(source: string | Sql): Column {
   const value = refer(source);
-  const parse = (operand: string) => (/^\s*-?\d+(\.\d+)?\s*$/.test(operand) ? Number(operand) : bad("a number", operand));
+  const parse = (operand: string) =>
+    /^\s*-?\d+(\.\d+)?\s*$/.test(operand) ? Number(operand) : bad("a number", operand);
   return scalar(value, "a number", parse, sql`cast(${value} as text)`);
 }
 
 export function boolean(source: string | Sql): Column {
   const value = refer(source);
-  const parse = (operand: string) => (/^(true|false)$/i.test(operand) ? Number(/t/i.test(operand)) : bad("true or false", operand));
+  const parse = (operand: string) =>
+    /^(true|false)$/i.test(operand) ? Number(/t/i.test(operand)) : bad("true or false", operand);
   return scalar(value, "true or false", parse, sql`iif(${value}, 'true', 'false')`);
 }
 
@@ -134,7 +137,8 @@ export function time(source: string | Sql): Column {
 export function choice(source: string | Sql, values: readonly string[], ranked?: string): Column {
   const value = refer(source);
   const takes = `one of: ${values.join(", ")}`;
-  const parse = (operand: string) => values.find((each) => each === operand.trim().toLowerCase()) ?? bad(takes, operand);
+  const parse = (operand: string) =>
+    values.find((each) => each === operand.trim().toLowerCase()) ?? bad(takes, operand);
   const plain = scalar(value, takes, parse);
   if (!ranked) return plain;
   const where = (filter: Filter): Condition => {
@@ -151,7 +155,8 @@ export function orNull(inner: Column): Column {
     ...inner,
     takes: `${inner.takes}, or null`,
     where(filter) {
-      if (filter.operand !== "null" || (filter.operator !== "eq" && filter.operator !== "ne")) return inner.where(filter);
+      if (filter.operand !== "null" || (filter.operator !== "eq" && filter.operator !== "ne"))
+        return inner.where(filter);
       return filter.operator === "eq" ? sql`${inner.order} is null` : sql`${inner.order} is not null`;
     },
   };
@@ -161,7 +166,8 @@ export function orNull(inner: Column): Column {
 export function several(source: string | Sql, kind: (element: Sql) => Column = text): Column {
   const element = kind(sql`(element.value collate nocase)`);
   const where = ({ operator, operand }: Filter): Condition => {
-    if (operator === "ne" || operator === "nin") return not(where({ operator: operator === "ne" ? "eq" : "in", operand }));
+    if (operator === "ne" || operator === "nin")
+      return not(where({ operator: operator === "ne" ? "eq" : "in", operand }));
     return sql`exists (select 1 from json_each(${refer(source)}) as element where ${element.where({ operator, operand })})`;
   };
   return { takes: `${element.takes}, matched against each element`, where };

@@ -60,7 +60,10 @@ function conditionOf(columns: Columns, name: string, value: string): Condition {
 }
 
 function listed(query: URLSearchParams, name: string): string[] {
-  return query.getAll(name).flatMap((value) => value.split(",").map((each) => each.trim())).filter(Boolean);
+  return query
+    .getAll(name)
+    .flatMap((value) => value.split(",").map((each) => each.trim()))
+    .filter(Boolean);
 }
 
 function orderOf(query: URLSearchParams, columns: Columns): RawBuilder<unknown>[] {
