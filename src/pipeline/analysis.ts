@@ -34,7 +34,7 @@ export function partialAnalysis(heading: Analysis | null, facts: Facts, reason: 
   const { authentication, antivirus } = facts;
   const infected = antivirus.status === "infected";
   const finding = {
-    code: "ANALYSIS_FAILED",
+    code: "analysis_failed",
     category: "malware",
     points: 0,
     description: "The message could not be analysed, so it is not known to be safe.",
