@@ -3,8 +3,7 @@ import ipaddr from "ipaddr.js";
 /** The usual spelling of an address: IPv4 without the `::ffff:` of a dual-stack socket, IPv6 as in RFC 5952. */
 export function plainIp(ip: string): string {
   if (!ip.includes(":")) return ip;
-  if (ip.startsWith("::ffff:") && ip.includes(".")) return ip.slice("::ffff:".length);
-  return ipaddr.process(ip.split("%")[0] ?? ip).toString();
+  return /^::ffff:(\d+\.[\d.]+)$/.exec(ip)?.[1] ?? ipaddr.process(ip.split("%")[0] ?? ip).toString();
 }
 
 /** What counts as one sender: an IPv4 address, or the /64 of an IPv6 address, since a host has a whole /64 to use. */

@@ -137,7 +137,8 @@ class Connection extends SMTPConnection implements Wire {
   override _armTimeout(socket: Socket = this.#topSocket): void {
     if (socket !== this.#topSocket) {
       this.#topSocket = socket;
-      socket.on("error", () => {}).on("end", () => this._upgrading && this.drop());
+      socket.on("error", (error) => this._onError(error));
+      socket.on("end", () => this._upgrading && this._onError(new Error("The client hung up in the handshake.")));
     }
     super._armTimeout(socket);
   }
