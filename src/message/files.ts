@@ -21,7 +21,37 @@ export interface Attachment {
 }
 
 /** What a file can be seen to be or to do. The rules decide how much each one matters. */
-export type TraitKind = "executable";
+export type TraitKind =
+  | "eicar"
+  | "executable"
+  | "script"
+  | "shortcut"
+  | "disk_image"
+  | "onenote"
+  | "double_extension"
+  | "reversed_name"
+  | "disguised"
+  | "risky_name"
+  | "office_macro"
+  | "macro_autorun"
+  | "remote_template"
+  | "office_dde"
+  | "rtf_object"
+  | "pdf_script"
+  | "pdf_action"
+  | "html_smuggling"
+  | "svg_script"
+  | "encrypted_archive"
+  | "encrypted_document"
+  | "password_in_body"
+  | "rare_archive"
+  | "archive_bomb"
+  | "login_page"
+  | "obfuscated_page"
+  | "redirect_page"
+  | "disguised_page"
+  | "calendar_link"
+  | "qr_link";
 
 export interface FileTrait {
   readonly kind: TraitKind;
