@@ -88,8 +88,10 @@ export class Session implements Dialogue, Occupant {
     this.#greet();
     const argument = text.slice(word.length).trimStart();
     try {
-      const pending = verb === "RCPT" ? this.#recipient(argument) : void this.#run(verb, argument);
-      if (pending) return this.#await("match", pending);
+      if (verb === "RCPT") {
+        const pending = this.#recipient(argument);
+        if (pending) return this.#await("match", pending);
+      } else this.#run(verb, argument);
     } catch (err) {
       this.#reply({ reason: "internal_error", err });
     }
