@@ -45,20 +45,23 @@ export async function readSheet<Column extends string>(bytes: Buffer, layout: La
   const named = (line: Line) => (columnsOf(line).includes(layout.key) ? columnsOf(line).filter(Boolean).length : 0);
 
   // The right separator is the one under which a line above the data names the most columns.
-  const readings = (await readingsOf(bytes)).map((lines) => {
+  const readings = (await readingsOf(bytes)).map(({ lines, error }) => {
     const firstData = lines.findIndex((line) => line.cells.some(layout.looksLikeKey));
     const [header] = lines
       .slice(0, firstData < 0 ? 50 : firstData)
       .reverse()
       .filter(named)
       .sort((a, b) => named(b) - named(a));
+    const widest = lines.reduce((most, line) => Math.max(most, line.cells.length), 0);
     return {
       lines,
+      error,
       header,
-      rank: header ? named(header) * 1000 + header.cells.length : (lines[firstData]?.cells.length ?? 0) / 1000,
+      rank: header ? named(header) * 1000 + header.cells.length : widest / 1000,
     };
   });
-  const [{ lines, header } = { lines: [], header: undefined }] = readings.sort((a, b) => b.rank - a.rank);
+  const { lines, header, error } = readings.reduce((best, each) => (each.rank > best.rank ? each : best));
+  if (error) throw new Failure("validation_error", `The list is not valid CSV. ${error}.`);
 
   const garbled = lines.find((line) => line.cells.some((cell) => /[\ufffd\0]/.test(cell)));
   if (garbled) throw problemAt(garbled.line, "the file is not UTF-8 text. Save it as CSV UTF-8.");
@@ -82,7 +85,10 @@ export async function readSheet<Column extends string>(bytes: Buffer, layout: La
 }
 
 function bareList<Column extends string>(lines: readonly Line[], layout: Layout<Column>): Sheet<Column> {
-  const start = lines.findIndex((line) => line.cells.some(layout.looksLikeKey));
+  // A lone dotted word is a mistyped value rather than a title.
+  const start = lines.findIndex((line) =>
+    line.cells.some((cell) => layout.looksLikeKey(cell) || /^\S+\.\S+$/.test(cell)),
+  );
   const titles = start < 0 ? lines : lines.slice(0, start);
   const rows = lines.slice(titles.length).flatMap(({ line, cells }) => {
     const filled = cells.filter(Boolean);
@@ -98,7 +104,7 @@ function bareList<Column extends string>(lines: readonly Line[], layout: Layout<
 }
 
 /** The file's lines that hold something, once for each way to split it. */
-async function readingsOf(bytes: Buffer): Promise<Line[][]> {
+async function readingsOf(bytes: Buffer): Promise<{ lines: Line[]; error?: string }[]> {
   const tidy = (lines: readonly Line[]) =>
     lines
       .map(({ line, cells }) => ({ line, cells: cells.map((cell) => cell.replace(/[\u200b\ufeff]/g, "").trim()) }))
@@ -106,12 +112,11 @@ async function readingsOf(bytes: Buffer): Promise<Line[][]> {
         ({ cells }) =>
           cells.some(Boolean) && !/^#(\s|$)/.test(cells.length > 1 && cells[0] === "#" ? "" : (cells[0] ?? "")),
       );
-  if (bytes.subarray(0, 4).toString("latin1") === "PK\x03\x04") return [tidy(await workbookLines(bytes))];
+  if (bytes.subarray(0, 4).toString("latin1") === "PK\x03\x04") return [{ lines: tidy(await workbookLines(bytes)) }];
 
-  let failure: unknown;
-  const readings = SEPARATORS.flatMap((delimiter) => {
+  return SEPARATORS.map((delimiter) => {
+    const lines: Line[] = [];
     try {
-      const lines: Line[] = [];
       parse(bytes, {
         delimiter,
         bom: true,
@@ -121,14 +126,11 @@ async function readingsOf(bytes: Buffer): Promise<Line[][]> {
         ltrim: delimiter !== "\t",
         on_record: (cells: string[], { lines: line }) => void lines.push({ line, cells }),
       });
-      return [tidy(lines)];
+      return { lines: tidy(lines) };
     } catch (error) {
-      failure ??= error;
-      return [];
+      return { lines: tidy(lines), error: messageOf(error) };
     }
   });
-  if (readings.length === 0) throw new Failure("validation_error", `The list is not valid CSV. ${messageOf(failure)}.`);
-  return readings;
 }
 
 async function workbookLines(bytes: Buffer): Promise<Line[]> {

@@ -4,7 +4,7 @@ export function plainMail({ body = "Lunch is at noon tomorrow.", ...headers } = 
     From: "Sender <sender@example.test>",
     To: "trap@honey.test",
     Subject: "Lunch",
-    Date: "Fri, 1 Jan 2027 10:00:00 +0000",
+    Date: "Thu, 1 Jan 2026 10:00:00 +0000",
     ...headers,
   };
   const lines = Object.entries(all).flatMap(([name, value]) => (value === null ? [] : `${name}: ${value}`));

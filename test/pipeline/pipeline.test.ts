@@ -1,0 +1,127 @@
+import { expect } from "chai";
+import { createLog } from "../../src/config/log.ts";
+import { packagePath } from "../../src/config/package.ts";
+import { createAnalysers } from "../../src/pipeline/analysers.ts";
+import { createLocator } from "../../src/pipeline/geoip.ts";
+import { createLedger } from "../../src/pipeline/ledger.ts";
+import { startPipeline } from "../../src/pipeline/pipeline.ts";
+import { enqueue, heaviestNetworks, measureBacklog, queuedAfter } from "../../src/pipeline/queue.ts";
+import { loadEntry } from "../../src/pipeline/rows.ts";
+import { packMessage } from "../../src/store/packing.ts";
+import { db } from "../../src/store/sql.ts";
+import { openTestCore } from "../support/core.ts";
+import { plainMail } from "../support/mail.ts";
+import { until } from "../support/until.ts";
+
+async function arrival(subject, body = "Hello.", network = "127.0.0.1") {
+  const envelope = {
+    from: "a@example.test",
+    recipients: ["trap@honey.test"],
+    ip: network,
+    port: 1,
+    helo: "a.test",
+    tls: null,
+    oddities: [],
+  };
+  return {
+    envelope,
+    network,
+    honeypots: [1],
+    ...(await packMessage(Buffer.from(plainMail({ Subject: subject, body })))),
+  };
+}
+
+describe("the pipeline", () => {
+  let core;
+  let analysers;
+  let pipeline;
+  const emails = () => core.store.all(db.selectFrom("emails").selectAll().orderBy("id"));
+  const drained = () => until(() => measureBacklog(core.store).messages === 0);
+  const queue = async (...arrivals) => {
+    for (const each of await Promise.all(arrivals)) await core.store.write((tx) => enqueue(tx, each, 0));
+  };
+  function start(ledger = core.ledger) {
+    analysers = createAnalysers(core.settings, null, packagePath("test/support/fickle-analyser.js"));
+    pipeline = startPipeline({
+      ...core,
+      ledger,
+      analysers,
+      log: createLog("silent"),
+      locator: createLocator(core.settings.geoip),
+    });
+  }
+  afterEach(async () => {
+    await pipeline?.stop(0);
+    analysers?.stop();
+    await core.close();
+    pipeline = undefined;
+  });
+
+  for (const [order, settings, reason] of [
+    ["CRASH", {}, /SIGKILL/],
+    ["HANG", { "analysis.timeout": "3s" }, /more than 3 s/],
+    ["EAT", { "analysis.max_memory": "300 MB" }, /more than 300 MB/],
+  ]) {
+    it(`records a message as partial when it makes a process ${order.toLowerCase()}, and harms no other`, async () => {
+      core = openTestCore({ "analysis.processes": 1, ...settings });
+      await queue(arrival("before"), arrival("poison", `PLEASE ${order}`), arrival("after 1"), arrival("after 2"));
+      start();
+      await drained();
+      expect(Object.fromEntries(emails().map((each) => [each.subject, each.analysis]))).to.eql({
+        before: "complete",
+        poison: "partial",
+        "after 1": "complete",
+        "after 2": "complete",
+      });
+      const poison = emails().find((each) => each.subject === "poison");
+      expect(poison).to.include({ threat_type: "unknown", from_address: "sender@example.test" });
+      const [finding] = loadEntry(core.store, poison.message_id).details.verdict.findings;
+      expect(finding.code).to.equal("analysis_failed");
+      expect(finding.evidence).to.match(reason);
+    });
+  }
+
+  it("stops trying a message that was in hand at one restart after another", async () => {
+    core = openTestCore();
+    await queue(arrival("once"), arrival("always"));
+    await core.store.write((tx) =>
+      tx.run(db.updateTable("queue").set((eb) => ({ attempts: eb("message_id", "*", 2) }))),
+    );
+    start();
+    await drained();
+    expect(
+      emails()
+        .map((each) => [each.subject, each.analysis])
+        .sort(),
+    ).to.eql([
+      ["always", "partial"],
+      ["once", "complete"],
+    ]);
+  });
+
+  it("keeps a message queued while it can't be recorded, and lets the others through", async () => {
+    core = openTestCore();
+    let broken = true;
+    const record = (_, entries) => {
+      if (broken && entries.some((entry) => entry.emails[0].subject === "stuck")) throw new Error("disk trouble");
+    };
+    await queue(arrival("stuck"), arrival("fine"));
+    start(createLedger([{ record, retract() {} }]));
+    await until(() => emails().length > 0);
+    expect([emails().map((each) => each.subject), measureBacklog(core.store).messages]).to.eql([["fine"], 1]);
+    broken = false;
+    await drained();
+    expect(emails().map((each) => each.subject)).to.eql(["fine", "stuck"]);
+  });
+
+  it("serves a newcomer ahead of another network's flood, and names the flood as heaviest", async () => {
+    core = openTestCore();
+    await queue(
+      ...Array.from({ length: 50 }, () => arrival("flood", "x", "192.0.2.1")),
+      arrival("new", "x", "192.0.2.2"),
+    );
+    const order = queuedAfter(core.store, { turn: 0, message_id: 0 }, 3).map((each) => JSON.parse(each.envelope).ip);
+    expect(order).to.eql(["192.0.2.1", "192.0.2.2", "192.0.2.1"]);
+    expect(await heaviestNetworks(core.store)).to.eql(["192.0.2.1"]);
+  });
+});
