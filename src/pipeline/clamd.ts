@@ -1,5 +1,6 @@
 // A client for clamd's INSTREAM command (clamd(8)). It never throws. `pending` means that a later scan may succeed.
 import { connect, type NetConnectOpts } from "node:net";
+import { addAbortSignal } from "node:stream";
 import { codeOf, messageOf } from "../config/failure.ts";
 import type { Settings } from "../config/settings.ts";
 import { type Antivirus, noAntivirus } from "../scoring/facts.ts";
@@ -16,7 +17,12 @@ function addressOf(socket: string): NetConnectOpts {
   return { host: socket.slice(0, colon).replace(/^\[|\]$/g, ""), port: Number(socket.slice(colon + 1)) };
 }
 
-function converse(socket: string, request: readonly (string | Buffer)[], timeout: number): Promise<string> {
+function converse(
+  socket: string,
+  request: readonly (string | Buffer)[],
+  timeout: number,
+  signal?: AbortSignal,
+): Promise<string> {
   return new Promise((resolve, reject) => {
     const connection = connect(addressOf(socket));
     const fail = (code: string, message: string) => connection.destroy(Object.assign(new Error(message), { code }));
@@ -32,6 +38,7 @@ function converse(socket: string, request: readonly (string | Buffer)[], timeout
     connection.on("end", () => fail("ECONNRESET", "the connection was closed"));
     connection.on("error", reject);
     connection.on("close", () => clearTimeout(timer));
+    if (signal) addAbortSignal(signal, connection);
     for (const piece of request) connection.write(piece);
   });
 }
@@ -56,7 +63,11 @@ function verdictOf(reply: string): Antivirus {
 
 const tooLarge: Antivirus = { status: "failed", detail: "The message is larger than clamd's StreamMaxLength." };
 
-export async function scanWithClamd(settings: Settings["clamav"], raw: Buffer): Promise<Antivirus> {
+export async function scanWithClamd(
+  settings: Settings["clamav"],
+  raw: Buffer,
+  signal?: AbortSignal,
+): Promise<Antivirus> {
   const { socket, timeout } = settings;
   if (socket === null) return noAntivirus;
   const stalled = hanging.get(socket);
@@ -72,7 +83,7 @@ export async function scanWithClamd(settings: Settings["clamav"], raw: Buffer): 
   const length = Buffer.alloc(4);
   length.writeUInt32BE(raw.length);
   try {
-    return verdictOf(await converse(socket, ["zINSTREAM\0", length, raw, Buffer.alloc(4)], timeout));
+    return verdictOf(await converse(socket, ["zINSTREAM\0", length, raw, Buffer.alloc(4)], timeout, signal));
   } catch (error) {
     if (codeOf(error) === "ETIMEDOUT") {
       hanging.set(socket, { pinging: false });
