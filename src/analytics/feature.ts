@@ -1,5 +1,7 @@
 import type { Feature } from "../http/feature.ts";
+import type { Store } from "../store/store.ts";
+import { analyticsRoutes } from "./routes.ts";
 
-export function analyticsFeature(_needs: object): Feature {
-  return {};
+export function analyticsFeature({ store }: { readonly store: Store }): Feature {
+  return { routes: analyticsRoutes(store) };
 }

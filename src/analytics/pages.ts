@@ -1,0 +1,44 @@
+// Honeypots are counted many to a row. With a row each, a year of 10,000 honeypots would be some 100,000 rows to group;
+// like this it is a few thousand short arrays to add up.
+import { DAY } from "./grains.ts";
+import type { ThreatCounts } from "./tally.ts";
+
+export const honeypotGrains = [64 * DAY, 8 * DAY, DAY];
+
+/** As many as keep a row under the 1,000 bytes past which SQLite gives it an overflow page. */
+export const PAGE_HONEYPOTS = 56;
+const SLOT_BYTES = 16;
+export const PAGE_BYTES = PAGE_HONEYPOTS * SLOT_BYTES;
+
+export const pageOf = (honeypot: number) => Math.floor(honeypot / PAGE_HONEYPOTS);
+export const viewOf = (page: Uint8Array) => new DataView(page.buffer, page.byteOffset, page.byteLength);
+export const emptyPage = () => new DataView(new ArrayBuffer(PAGE_BYTES));
+
+const offsetOf = (honeypot: number) => (honeypot % PAGE_HONEYPOTS) * SLOT_BYTES;
+
+function addAt(page: DataView, offset: number, amount: number): void {
+  page.setInt32(offset, page.getInt32(offset, true) + amount, true);
+}
+
+export function readSlot(page: DataView, honeypot: number): ThreatCounts {
+  const at = offsetOf(honeypot);
+  return {
+    emails: page.getInt32(at, true),
+    malware: page.getInt32(at + 4, true),
+    phishing: page.getInt32(at + 8, true),
+    spam: page.getInt32(at + 12, true),
+  };
+}
+
+export function addToSlot(page: DataView, honeypot: number, counts: ThreatCounts): void {
+  const at = offsetOf(honeypot);
+  addAt(page, at, counts.emails);
+  addAt(page, at + 4, counts.malware);
+  addAt(page, at + 8, counts.phishing);
+  addAt(page, at + 12, counts.spam);
+}
+
+/** `pages` may be several, one after another. */
+export function addPages(sum: DataView, pages: DataView): void {
+  for (let at = 0; at < pages.byteLength; at += 4) addAt(sum, at % PAGE_BYTES, pages.getInt32(at, true));
+}
