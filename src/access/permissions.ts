@@ -1,4 +1,4 @@
-import { type Caller, type Permission, permissions, type Requirement } from "../http/caller.ts";
+import { type Caller, corePermissions, type Permission, permissions, type Requirement } from "../http/caller.ts";
 
 export const roles = ["admin", "analyst", "viewer"] as const;
 export type Role = (typeof roles)[number];
@@ -12,22 +12,23 @@ const ofRole: Readonly<Record<Role, readonly Permission[]>> = {
   viewer: permissions.filter((each) => each.endsWith(":read")),
 };
 
-/** Together these give the whole of the core API, with schedules and the owner's keys. */
-const core: readonly Permission[] = [
-  "emails:read",
-  "emails:write",
-  "honeypots:read",
-  "honeypots:write",
-  "reports:read",
-  "webhooks:manage",
-];
-
 /** All that some granted permissions come to, cut down to what their owner's role allows now. */
 export function effective(granted: readonly Permission[], role: Role): ReadonlySet<Requirement> {
   const held = new Set<Requirement>(ofRole[role].filter((each) => granted.includes(each) || granted.includes("admin")));
-  if (core.every((each) => granted.includes(each)) && ofRole[role].includes("reports:write")) held.add("reports:write");
-  if (core.every((each) => held.has(each))) held.add("keys:manage");
+  if (corePermissions.every((each) => granted.includes(each)) && ofRole[role].includes("reports:write"))
+    held.add("reports:write");
+  if (corePermissions.every((each) => held.has(each))) held.add("keys:manage").add("account:manage");
   return held.add("authenticated").add("public");
+}
+
+/** A signed-in user holds all that their role allows. */
+export function sessionCaller(
+  user: { id: number; email: string; role: Role },
+  family: number,
+  ip: string | null,
+): Caller {
+  const held = new Set(effective(["admin"], user.role)).add("account:manage");
+  return { via: "session", name: user.email, userId: user.id, keyId: null, family, ip, permissions: held };
 }
 
 function allPowerful(via: "cli" | "system", name: string): Caller {

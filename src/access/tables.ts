@@ -31,6 +31,18 @@ declare module "../store/tables.ts" {
       last_used_at: number | null;
       expires_at: number | null;
     };
+    key_usage: { key_id: number; quota: string; ends_at: number; calls: number };
+    tokens: {
+      id: Generated<number>;
+      secret_sha256: Uint8Array;
+      /** A `cookie` is a refresh token that only a cookie can present. */
+      kind: "link" | "mailed_link" | "access" | "refresh" | "cookie";
+      user_id: number;
+      family: number | null;
+      created_at: number;
+      expires_at: number;
+      spent_at: number | null;
+    };
     audit_log: {
       id: Generated<number>;
       created_at: number;

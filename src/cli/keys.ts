@@ -4,7 +4,7 @@ import { type IssuedKey, keyList, NewKey } from "../access/key-shapes.ts";
 import { createKey, regenerateKey, revokeKey } from "../access/keys.ts";
 import { cliCaller } from "../access/permissions.ts";
 import { plans } from "../access/plans.ts";
-import { findUserByEmail } from "../access/users.ts";
+import { requireUserByEmail } from "../access/users.ts";
 import { Failure } from "../config/failure.ts";
 import { permissions } from "../http/caller.ts";
 import { isoTime } from "../http/shapes.ts";
@@ -93,10 +93,7 @@ export function define(command: Command): void {
 }
 
 function newKeyOf(store: Store, options: CreateOptions): unknown {
-  const owner = options.user === undefined ? undefined : findUserByEmail(store, options.user);
-  if (options.user !== undefined && !owner) {
-    throw new Failure("not_found", `${options.user} is not a user. Add them with \`sundew users add\`.`);
-  }
+  const owner = options.user === undefined ? undefined : requireUserByEmail(store, options.user);
   const limits = { per_minute: options.perMinute, per_hour: options.perHour, per_day: options.perDay };
   return {
     name: options.name,
