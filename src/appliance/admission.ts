@@ -6,7 +6,7 @@ import type { Settings } from "../config/settings.ts";
 import type { Pipeline } from "../pipeline/pipeline.ts";
 import { type Arrival, backlogAge, heaviestNetworks } from "../pipeline/queue.ts";
 import type { DeliveryOutcome } from "../smtp/hooks.ts";
-import { measureSpace, roomIn } from "../store/space.ts";
+import { emptyLog, measureSpace, roomIn } from "../store/space.ts";
 import type { Store } from "../store/store.ts";
 
 export interface Restrictions {
@@ -28,12 +28,25 @@ interface Needs {
   onChange(restrictions: Restrictions): void;
 }
 
+/** About what a message's rows and index pages add to the log. */
+const INDEX_BYTES = 256 * 1024;
 const CHECK_MS = 500;
 /** Counting a large backlog takes a scan, so it is done at every tenth check. */
 const CHECKS_PER_RANKING = 10;
 
 export function startAdmission({ settings, store, log, pipeline, onChange }: Needs): Admission {
-  const measure = () => roomIn(measureSpace(store, settings.storage.min_free));
+  function measure(needed = 1): number {
+    const roomNow = () => roomIn(measureSpace(store, settings.storage.min_free));
+    const found = roomNow();
+    if (found >= needed) return found;
+    try {
+      emptyLog(store);
+    } catch (error) {
+      if (codeOf(error) !== "SQLITE_FULL") throw error;
+    }
+    return roomNow();
+  }
+
   let room = measure();
   let current: Restrictions = { diskFull: false, busyNetworks: [] };
   let checks = 0;
@@ -66,9 +79,9 @@ export function startAdmission({ settings, store, log, pipeline, onChange }: Nee
 
   return {
     async accept(arrival) {
-      // The bytes are on disk twice until the WAL is checkpointed.
-      const needed = arrival.brotli.length * 2;
-      if (needed > room) room = measure();
+      // The bytes are on disk twice until the log is checkpointed.
+      const needed = arrival.brotli.length * 2 + INDEX_BYTES;
+      if (needed > room) room = measure(needed);
       if (needed > room) return { kind: "no_space", reason: "storing it would leave less than storage.min_free" };
       room -= needed;
       try {

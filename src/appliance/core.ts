@@ -22,7 +22,7 @@ export function openCore(settings: Settings, options: { serving?: boolean } = {}
   checkScoringSettings(settings.scoring);
   const store = openStore(settings.data_dir, options);
   // Alerts come after intel, since they carry the campaign that it assigns.
-  const ledger = createLedger([intelStep(settings), analyticsStep(settings), alertsStep(settings)]);
+  const ledger = createLedger([intelStep(settings), analyticsStep(), alertsStep(settings)]);
   const analysers = createAnalysers(settings, loadLearned(store));
   return {
     settings,

@@ -11,7 +11,7 @@ import type { Locator } from "./geoip.ts";
 import type { Analysed, Ledger } from "./ledger.ts";
 import { type Arrival, countAttempt, dequeue, enqueue, type Position, type Queued, queuedAfter } from "./queue.ts";
 import { createRecorder } from "./recorder.ts";
-import { loadMail } from "./rows.ts";
+import { loadMail, replaceEnvelope } from "./rows.ts";
 
 export interface Pipeline {
   /** Resolves with the message's id once it is synced to disk. */
@@ -51,6 +51,10 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
           tx,
           batch.map((each) => each.messageId),
         );
+        // Behind a relay, the source that was traced replaces the relay's own address.
+        if (settings.smtp.trusted_relays.length > 0) {
+          for (const { messageId, envelope } of batch) replaceEnvelope(tx, messageId, envelope);
+        }
         ledger.record(tx, batch, "capture");
       }),
     () => analysing > 0,

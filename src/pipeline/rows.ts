@@ -23,6 +23,14 @@ export function insertMessage(tx: Transaction, packed: Packed, envelope: Envelop
   return id;
 }
 
+const setEnvelope = prepared<{ id: number; envelope: string | null }>()(($) =>
+  db.updateTable("messages").set({ envelope: $.envelope }).where("id", "=", $.id),
+);
+
+export function replaceEnvelope(tx: Transaction, id: number, envelope: Envelope | null): void {
+  tx.run(setEnvelope({ id, envelope: envelope && JSON.stringify(envelope) }));
+}
+
 export function insertAnalysis(tx: Transaction, messageId: number, analysis: Analysis): void {
   tx.insert("analyses", {
     message_id: messageId,
