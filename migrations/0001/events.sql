@@ -1,6 +1,8 @@
 CREATE TABLE webhooks (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   url TEXT NOT NULL,
+  -- Without its secret parts.
+  shown_url TEXT NOT NULL,
   -- In the clear, since it signs each request.
   secret TEXT NOT NULL,
   format TEXT NOT NULL,
@@ -17,8 +19,9 @@ CREATE TABLE webhooks (
   last_error TEXT,
   last_success_at INTEGER,
   last_failure_at INTEGER,
-  -- When a chat webhook has its whole allowance of messages again.
-  rested_at INTEGER NOT NULL DEFAULT 0,
+  -- When a chat webhook has its whole allowance of messages again: for emails, and for patterns and warnings.
+  mail_rested_at INTEGER NOT NULL DEFAULT 0,
+  notice_rested_at INTEGER NOT NULL DEFAULT 0,
   -- Its deliveries by status, kept by the triggers below.
   pending INTEGER NOT NULL DEFAULT 0,
   failed INTEGER NOT NULL DEFAULT 0
@@ -43,8 +46,8 @@ CREATE TABLE deliveries (
   updated_at INTEGER NOT NULL,
   -- When it took its status.
   since INTEGER NOT NULL,
-  -- 0 before the first attempt, so that new events go ahead of retries.
-  due_at INTEGER NOT NULL DEFAULT 0,
+  -- The time of a retry. Before the first attempt it is a rank: -1 for patterns and warnings, 0 for emails.
+  due_at INTEGER NOT NULL,
   attempts INTEGER NOT NULL DEFAULT 0,
   attempted_at INTEGER,
   duration_ms INTEGER,

@@ -8,7 +8,7 @@ import type { ThreatType } from "../scoring/verdict.ts";
 import { db, prepared } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import { type Filters, passes, type Subject } from "./filters.ts";
-import "./tables.ts";
+import { rankOf } from "./tables.ts";
 
 export interface Event {
   readonly type: EventType;
@@ -54,7 +54,7 @@ export function openOutbox(tx: Transaction, { syslog }: Settings): Raise | null 
     const event = tx.insert("events", { created_at: now, type, data: data() });
     if (logged) tx.insert("syslog_queue", { event_id: event });
     for (const { id } of subscribers) {
-      const times = { created_at: now, updated_at: now, since: now };
+      const times = { created_at: now, updated_at: now, since: now, due_at: rankOf(type) };
       tx.insert("deliveries", { webhook_id: id, event_id: event, event_type: type, status: "pending", ...times });
     }
     if (!signalled) signalAfterCommit(tx);

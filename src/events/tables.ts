@@ -9,11 +9,15 @@ export const webhookStatuses = ["active", "disabled"] as const;
 export const deliveryStatuses = ["pending", "delivered", "failed"] as const;
 export type DeliveryStatus = (typeof deliveryStatuses)[number];
 
+/** The `due_at` of a new delivery. Both sort ahead of retries, and no flood of emails holds up a warning. */
+export const rankOf = (type: EventType) => (type === "pattern.detected" || type === "system.warning" ? -1 : 0);
+
 declare module "../store/tables.ts" {
   interface Tables {
     webhooks: {
       id: Generated<number>;
       url: string;
+      shown_url: string;
       secret: string;
       format: Format;
       description: string | null;
@@ -27,7 +31,8 @@ declare module "../store/tables.ts" {
       last_error: string | null;
       last_success_at: number | null;
       last_failure_at: number | null;
-      rested_at: Generated<number>;
+      mail_rested_at: Generated<number>;
+      notice_rested_at: Generated<number>;
       pending: Generated<number>;
       failed: Generated<number>;
     };
@@ -41,7 +46,7 @@ declare module "../store/tables.ts" {
       created_at: number;
       updated_at: number;
       since: number;
-      due_at: Generated<number>;
+      due_at: number;
       attempts: Generated<number>;
       attempted_at: number | null;
       duration_ms: number | null;

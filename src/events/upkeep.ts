@@ -1,0 +1,79 @@
+// Keeps the outbox from growing for ever. Every query here finds its rows by an index, however long the backlog.
+import { sql } from "kysely";
+import type { Settings } from "../config/settings.ts";
+import { inSlices } from "../store/slices.ts";
+import { among, db } from "../store/sql.ts";
+import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/writer.ts";
+import { isDown } from "./pace.ts";
+import type { DeliveryStatus } from "./tables.ts";
+
+const deliveries = db.selectFrom("deliveries").select("id");
+const olderThan = (webhook: number, status: DeliveryStatus, time: number) =>
+  deliveries.where("webhook_id", "=", webhook).where("status", "=", status).where("since", "<", time);
+
+/** Removes those of the events that nothing waits for or refers to any more. */
+export function dropUnusedEvents(tx: Transaction, ids: readonly number[]): void {
+  tx.run(
+    db
+      .deleteFrom("events")
+      .where("id", "in", among(ids))
+      .where(sql<boolean>`not exists (select 1 from deliveries where event_id = events.id)`)
+      .where(sql<boolean>`not exists (select 1 from syslog_queue where event_id = events.id)`),
+  );
+}
+
+/** Gives up on what has waited too long, and removes old deliveries and those of deleted webhooks. */
+export async function tidyOutbox(store: Store, settings: Settings, stopped: () => boolean, now = Date.now()) {
+  const { retry_for, keep_deliveries } = settings.webhooks;
+  type Rows = typeof deliveries;
+  const forAll = async (rows: Rows, change: (tx: Transaction, some: Rows) => number) => {
+    // Most rounds find nothing, and then take no lock.
+    if (stopped() || !store.get(rows.limit(1))) return;
+    await inSlices(store, (tx, size) => change(tx, rows.limit(size)) === size && !stopped());
+  };
+  const remove = (tx: Transaction, some: Rows) => {
+    const gone = tx.all(db.deleteFrom("deliveries").where("id", "in", some).returning("event_id"));
+    dropUnusedEvents(
+      tx,
+      gone.map((row) => row.event_id),
+    );
+    return gone.length;
+  };
+
+  const webhooks = new Map(store.all(db.selectFrom("webhooks").selectAll()).map((row) => [row.id, row]));
+  for (const id of webhooksInLog(store)) {
+    const webhook = webhooks.get(id);
+    if (!webhook) {
+      await forAll(deliveries.where("webhook_id", "=", id), remove);
+      continue;
+    }
+    // An endpoint that works still gets what has waited because Sundew itself was off.
+    if (webhook.status === "disabled" || isDown(webhook)) {
+      const reason = webhook.status === "disabled" ? "The webhook was disabled." : webhook.last_error;
+      const values = {
+        status: "failed",
+        since: now,
+        updated_at: now,
+        error: sql<string>`coalesce(error, ${reason})`,
+      } as const;
+      await forAll(olderThan(id, "pending", now - retry_for), (tx, some) =>
+        tx.run(db.updateTable("deliveries").set(values).where("id", "in", some)),
+      );
+    }
+    await forAll(olderThan(id, "delivered", now - keep_deliveries), remove);
+    await forAll(olderThan(id, "failed", now - keep_deliveries), remove);
+    if (stopped()) return;
+  }
+}
+
+/** DISTINCT would read the whole index. */
+function webhooksInLog(store: Store): number[] {
+  const after = (id: number) =>
+    store.get(
+      db.selectFrom("deliveries").select("webhook_id").where("webhook_id", ">", id).orderBy("webhook_id").limit(1),
+    );
+  const ids: number[] = [];
+  for (let row = after(0); row; row = after(row.webhook_id)) ids.push(row.webhook_id);
+  return ids;
+}
