@@ -1,4 +1,5 @@
 // Bytes to Message. Bad mail never makes it throw: what was left unread is named in `limitsHit`.
+import { createBudget } from "./files/budget.ts";
 import { inspectParts } from "./files/inspect.ts";
 import { headerValue } from "./headers.ts";
 import { MAX_HTML_LENGTH, readHtml } from "./html.ts";
@@ -13,6 +14,7 @@ const MAX_ATTACHED_DEPTH = 4;
 interface Budget {
   messages: number;
   bytes: number;
+  readonly files: ReturnType<typeof createBudget>;
 }
 
 function sentAt(headers: readonly Header[]): number | null {
@@ -45,7 +47,7 @@ async function parseWithin(raw: Buffer, budget: Budget, depth: number): Promise<
   const text = page?.text.slice(0, MAX_TEXT_LENGTH) || plainText;
   if ((mime.html?.length ?? 0) > MAX_HTML_LENGTH || mime.text.length > MAX_TEXT_LENGTH) limitsHit.push("body length");
 
-  const inspection = await inspectParts(mime.parts, { bodyText: `${mime.subject}\n${text}` });
+  const inspection = await inspectParts(mime.parts, { bodyText: `${mime.subject}\n${text}`, budget: budget.files });
   const attached: Message[] = [];
   for (const inner of inspection.messages) {
     budget.messages--;
@@ -60,6 +62,7 @@ async function parseWithin(raw: Buffer, budget: Budget, depth: number): Promise<
     ...(page?.anchors ?? []),
     ...linksInText(text),
     ...(page?.text && page.anchors.length === 0 ? linksInText(plainText) : []),
+    ...attached.flatMap((inner) => inner.links).map((link) => ({ ...link, source: "file" }) as const),
   ]);
   if (links.length > MAX_LINKS) limitsHit.push("number of links");
 
@@ -85,5 +88,5 @@ async function parseWithin(raw: Buffer, budget: Budget, depth: number): Promise<
 }
 
 export function parseMessage(raw: Buffer): Promise<Message> {
-  return parseWithin(raw, { messages: 25, bytes: 128 * 1024 * 1024 }, 0);
+  return parseWithin(raw, { messages: 25, bytes: 128 * 1024 * 1024, files: createBudget() }, 0);
 }

@@ -1,38 +1,65 @@
+// Message and facts to Verdict. The same input, settings and model always give the same verdict.
 import type { Settings } from "../config/settings.ts";
 import type { Message } from "../message/message.ts";
-import type { Facts } from "./facts.ts";
-import type { Rule } from "./rule.ts";
-import type { Finding, Verdict } from "./verdict.ts";
-import { shippedWeights } from "./weights.ts";
+import { createAssessor, evidenceFrom } from "./assess.ts";
+import { type Facts, noFacts } from "./facts.ts";
+import { judge, pointsFor } from "./judge.ts";
+import { decodeAddition } from "./model/addition.ts";
+import type { Example } from "./model/learn.ts";
+import { type ShippedModel, shippedModel } from "./model/shipped.ts";
+import { THREAT, type Verdict } from "./verdict.ts";
 
 export interface Scorer {
   score(message: Message, facts: Facts): Verdict;
+  /** What `learn` needs of a message. */
+  example(message: Message, facts: Facts): Example;
 }
 
-const rules: Rule[] = [
-  {
-    code: "link_numeric_host",
-    category: "phishing",
-    description: "A link leads to an IP address.",
-    check: ({ message }) => message.links.find((link) => link.domain === null)?.target ?? null,
-  },
-];
+export const attachedThreat = {
+  code: "attached_threat",
+  description: "An attached message is spam or phishing, and the score is raised to match it.",
+} as const;
 
 /** `learned` is what `sundew train` added to the shipped model. */
-export function createScorer(settings: Settings["scoring"], _learned: Uint8Array | null): Scorer {
-  const weights = { ...shippedWeights, ...settings.weights };
+export function createScorer(
+  settings: Settings["scoring"],
+  learned: Uint8Array | null,
+  shipped: ShippedModel = shippedModel(),
+): Scorer {
+  const assess = createAssessor(settings);
+  const model = { shipped, addition: learned && decodeAddition(learned) };
+
+  function score(message: Message, facts: Facts): Verdict {
+    const own = judge(model, assess(message, facts));
+    const scores = { ...own.scores };
+    const findings = [...own.findings];
+    const allowance = own.findings.reduce(
+      (sum, { category, points }) => sum + (category === "malware" ? 0 : Math.min(0, points)),
+      0,
+    );
+    for (const inner of message.attached) {
+      // The outer message has the inner one's file traits already.
+      const verdict = score({ ...inner, fileTraits: [] }, noFacts);
+      const category = verdict.scores.phishing >= THREAT ? "phishing" : "spam";
+      const points = verdict.scores[category] + allowance - scores[category];
+      if (verdict.scores[category] < THREAT || points <= 0) continue;
+      scores[category] += points;
+      const codes = verdict.findings.map(({ code }) => code).join(", ");
+      findings.push({
+        ...attachedThreat,
+        category,
+        points,
+        evidence: evidenceFrom(`"${inner.subject.slice(0, 100)}": ${codes}`),
+      });
+    }
+    return { scores, findings: findings.sort((a, b) => b.points - a.points), complete: message.limitsHit.length === 0 };
+  }
+
   return {
-    score(message, facts) {
-      const scores = { malware: 0, phishing: 0, spam: 0 };
-      const findings: Finding[] = [];
-      for (const { code, category, description, check } of rules) {
-        const evidence = check({ message, facts });
-        if (evidence === null) continue;
-        const points = weights[code] ?? 0;
-        findings.push({ code, category, points, description, evidence });
-        scores[category] = Math.min(100, scores[category] + points);
-      }
-      return { scores, findings, complete: message.limitsHit.length === 0 };
+    score,
+    example(message, facts) {
+      const { features, findings } = assess(message, facts);
+      return { features, points: pointsFor(findings, "spam", "phishing") };
     },
   };
 }

@@ -1,2 +1,66 @@
-/** The points of each rule, by code. */
-export const shippedWeights: Readonly<Record<string, number>> = { link_numeric_host: 25 };
+import { fileWeights } from "./rules/file-weights.ts";
+
+/** The points that each rule adds to its category's score. `scoring.weights` overrides them. */
+export const shippedWeights: Readonly<Record<string, number>> = {
+  sender_brand_name: 20,
+  sender_lookalike_domain: 25,
+  sender_mixed_script_domain: 40,
+  sender_protected_lookalike: 50,
+  sender_colleague_name: 40,
+  sender_poses_as_your_domain: 15,
+  sender_address_in_name: 8,
+  sender_random_domain: 6,
+  sender_abused_suffix: 6,
+  sender_malformed: 8,
+  sender_diverted_reply: 12,
+  sender_invented_reply: 4,
+  header_duplicate: 10,
+
+  link_text_mismatch: 15,
+  link_open_redirect: 12,
+  link_shortener: 5,
+  link_free_hosting: 6,
+  link_ipfs: 25,
+  link_numeric_host: 15,
+  link_abused_suffix: 6,
+  link_user_info: 35,
+  link_recipient_address: 15,
+  link_lookalike_domain: 20,
+  link_protected_lookalike: 40,
+  link_mixed_script_domain: 35,
+  link_password_form: 45,
+
+  content_hidden_text: 10,
+  content_split_words: 15,
+  content_invisible_characters: 15,
+  content_mixed_script: 12,
+  content_styled_letters: 12,
+  content_image_only: 8,
+  content_gtube: 100,
+
+  lure_credentials: 12,
+  lure_parcel: 12,
+  lure_invoice: 8,
+  lure_storage: 10,
+  lure_document: 10,
+  lure_wallet: 8,
+  lure_prize: 8,
+  lure_callback: 25,
+  lure_advance_fee: 15,
+  lure_extortion: 45,
+
+  auth_spf_fail: 10,
+  auth_spf_softfail: 4,
+  auth_dkim_fail: 4,
+  auth_dmarc_fail: 8,
+  auth_dmarc_reject: 22,
+  auth_forged_sender: 28,
+  auth_none: 6,
+  smtp_bad_helo: 6,
+  smtp_forged_helo: 12,
+  smtp_no_reverse_dns: 6,
+  smtp_dynamic_address: 8,
+  smtp_protocol_abuse: 6,
+
+  ...fileWeights,
+};

@@ -1,0 +1,120 @@
+// From labelled messages to a model. Both `train-model` and `eval` go through here.
+import { settingsWith } from "../../src/config/load.ts";
+import { createAssessor } from "../../src/scoring/assess.ts";
+import { noFacts } from "../../src/scoring/facts.ts";
+import { type Features, type GroupName, SHIPPED_SLOTS, statementSlot } from "../../src/scoring/model/features.ts";
+import { fit, type Row } from "../../src/scoring/model/logistic.ts";
+import { encodeModel } from "../../src/scoring/model/shipped.ts";
+import type { Labelled } from "./corpus.ts";
+import { isCommercial, isOld } from "./sources.ts";
+import { WRITTEN } from "./written.ts";
+
+export const P: Record<string, number> = {
+  c: 4,
+  old: 0.3,
+  com: 3,
+  wr: 0.5,
+  text: 0.5,
+  struct: 0.5,
+  cp: 4,
+  scale: 1,
+  bias: -1,
+  pbias: 0,
+  dup: 0.7,
+  ...JSON.parse(process.env.P ?? "{}"),
+};
+
+export interface Prepared extends Labelled {
+  readonly features: Features;
+  /** The sender's domain, or the whole address at a free provider. */
+  readonly sender: string;
+  /** How many messages of the same source and label say nearly the same, this one included. */
+  readonly copies: number;
+}
+
+export const defaultScoring = settingsWith({}).scoring;
+
+/** Near-duplicates very likely share the three lowest of their hashed words in at least one of four orderings. */
+function sketches({ words }: Features): string[] {
+  return [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f].map(
+    (order) =>
+      `${order} ${Int32Array.from(words.slots, (slot) => Math.imul(slot + 1, order))
+        .sort()
+        .subarray(0, 5)}`,
+  );
+}
+
+export function prepare(messages: readonly Labelled[]): Prepared[] {
+  const assess = createAssessor(defaultScoring);
+  const counts = new Map<string, number>();
+  const assessed = messages.map((each) => {
+    const {
+      features,
+      reading: { sender },
+    } = assess(each.message, noFacts);
+    const keys = sketches(features).map((sketch) => `${each.source} ${each.label} ${sketch}`);
+    for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return { ...each, features, keys, sender: sender.free ? sender.address : (sender.domain.registrable ?? "") };
+  });
+  return assessed.map(({ keys, ...each }) => ({
+    ...each,
+    copies: Math.max(...keys.map((key) => counts.get(key) ?? 1)),
+  }));
+}
+
+function importance({ source, label, copies }: Prepared): number {
+  if (source === WRITTEN) return (P.wr / 4) * 4;
+  const share = isOld(source) ? P.old : label === "ham" && isCommercial(source) ? P.com : 1;
+  return share / copies ** P.dup;
+}
+
+const TEXT: GroupName[] = ["letters", "words", "heading", "topics"];
+const SHAPE: GroupName[] = ["topics", "structure", "findings"];
+const BIAS = { value: 1, slots: [statementSlot("any message")] };
+
+function rows(
+  examples: readonly Prepared[],
+  positive: (example: Prepared) => boolean,
+  views: [GroupName[], number][],
+): Row[] {
+  return examples.flatMap((example) =>
+    views
+      .filter(([, cost]) => cost > 0)
+      .map(([names, cost]) => ({
+        groups: [BIAS, ...names.map((name) => example.features[name])],
+        target: Number(positive(example)),
+        cost: cost * importance(example),
+        offset: 0,
+      })),
+  );
+}
+
+function commonSlots(examples: readonly Prepared[]): Set<number> {
+  const counts = new Uint32Array(SHIPPED_SLOTS);
+  for (const { features } of examples) {
+    for (const name of TEXT) for (const slot of features[name].slots) counts[slot] = (counts[slot] ?? 0) + 1;
+  }
+  return new Set([...counts.keys()].filter((slot) => (counts[slot] ?? 0) > examples.length / 100));
+}
+
+export function train(examples: readonly Prepared[]): Buffer {
+  const all = [...new Set([...TEXT, ...SHAPE])];
+  const typed = examples.filter(({ label }) => label === "spam" || label === "phishing");
+  const unwanted = fit(
+    rows(examples, ({ label }) => label !== "ham", [
+      [all, P.c],
+      [TEXT, P.c * P.text],
+      [SHAPE, P.c * P.struct],
+    ]),
+    6,
+  ).map((weight) => weight * P.scale);
+  const phishing = fit(
+    rows(typed, ({ label }) => label === "phishing", [[all, P.cp]]),
+    6,
+  );
+  const [slot = 0] = BIAS.slots;
+  const bias = { unwanted: (unwanted[slot] ?? 0) + P.bias, phishing: (phishing[slot] ?? 0) + P.pbias };
+  unwanted[slot] = 0;
+  phishing[slot] = 0;
+  return encodeModel({ unwanted, phishing }, bias, commonSlots(examples));
+}
