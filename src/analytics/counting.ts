@@ -8,7 +8,7 @@ import { db } from "../store/sql.ts";
 import { type Dimension, dimensions } from "./dimensions.ts";
 import { type Filter, matching, selectsAll } from "./filter.ts";
 import { type Cover, cover, coverUpToNow, MINUTE } from "./grains.ts";
-import { addPages, addToSlot, emptyPage, honeypotGrains, PAGE_HONEYPOTS, pageOf, readSlot, viewOf } from "./pages.ts";
+import { addPages, addToSlot, emptyPage, honeypotGrains, honeypotsOn, pageOf, readSlot, viewOf } from "./pages.ts";
 import { emptyTally, type Tally, type TallyColumn, type ThreatCounts, tallyColumns } from "./tally.ts";
 
 export type Source = Pick<Readers, "readTogether">;
@@ -29,7 +29,7 @@ const within = (block: Cover["blocks"][number]) =>
   sql`minutes = ${block.grain / MINUTE} and start >= ${block.start} and start < ${block.end}`;
 
 /** Rows of a key and a tally, one for each email. */
-export function edgeRows(edges: Cover["edges"], key: Sql, filter: Filter): Sql[] {
+function edgeRows(edges: Cover["edges"], key: Sql, filter: Filter): Sql[] {
   return edges.flatMap((edge) =>
     ["emails", "expired_emails"].map(
       (table) =>
@@ -89,7 +89,7 @@ export async function countByHoneypot(source: Source, span: Span, filter: Filter
   const wanted = honeypots && new Set(honeypots);
   const counts = new Map<number, ThreatCounts>();
   for (const [page, sum] of pages) {
-    for (let id = page * PAGE_HONEYPOTS; pageOf(id) === page; id++) {
+    for (const id of honeypotsOn(page)) {
       const slot = readSlot(sum, id);
       if (slot.emails > 0 && (wanted?.has(id) ?? true)) counts.set(id, slot);
     }

@@ -6,13 +6,15 @@ import type { ThreatCounts } from "./tally.ts";
 export const honeypotGrains = [64 * DAY, 8 * DAY, DAY];
 
 /** As many as keep a row under the 1,000 bytes past which SQLite gives it an overflow page. */
-export const PAGE_HONEYPOTS = 56;
+const PAGE_HONEYPOTS = 56;
 const SLOT_BYTES = 16;
 export const PAGE_BYTES = PAGE_HONEYPOTS * SLOT_BYTES;
 
 export const pageOf = (honeypot: number) => Math.floor(honeypot / PAGE_HONEYPOTS);
-export const viewOf = (page: Uint8Array) => new DataView(page.buffer, page.byteOffset, page.byteLength);
-export const emptyPage = () => new DataView(new ArrayBuffer(PAGE_BYTES));
+export const honeypotsOn = (page: number) =>
+  Array.from({ length: PAGE_HONEYPOTS }, (_, at) => page * PAGE_HONEYPOTS + at);
+export const viewOf = (page: Uint8Array): DataView => new DataView(page.buffer, page.byteOffset, page.byteLength);
+export const emptyPage = (): DataView => new DataView(new ArrayBuffer(PAGE_BYTES));
 
 const offsetOf = (honeypot: number) => (honeypot % PAGE_HONEYPOTS) * SLOT_BYTES;
 
@@ -30,12 +32,12 @@ export function readSlot(page: DataView, honeypot: number): ThreatCounts {
   };
 }
 
-export function addToSlot(page: DataView, honeypot: number, counts: ThreatCounts): void {
+export function addToSlot(page: DataView, honeypot: number, counts: ThreatCounts, sign = 1): void {
   const at = offsetOf(honeypot);
-  addAt(page, at, counts.emails);
-  addAt(page, at + 4, counts.malware);
-  addAt(page, at + 8, counts.phishing);
-  addAt(page, at + 12, counts.spam);
+  addAt(page, at, sign * counts.emails);
+  addAt(page, at + 4, sign * counts.malware);
+  addAt(page, at + 8, sign * counts.phishing);
+  addAt(page, at + 12, sign * counts.spam);
 }
 
 /** `pages` may be several, one after another. */
