@@ -7,9 +7,10 @@ import type { Transaction } from "../store/writer.ts";
 import { audit } from "./audit.ts";
 import { keyIds, userIds } from "./ids.ts";
 import { type ApiKey, type IssuedKey, type KeyChanges, type KeyRow, type NewKey, presentKey } from "./key-shapes.ts";
-import { effective } from "./permissions.ts";
+import { effective, type Role } from "./permissions.ts";
 import { limitsOfPlan, plans, windows } from "./plans.ts";
 import { hashOf, newSecret } from "./secrets.ts";
+import { readUser } from "./users.ts";
 
 type Terms = Pick<KeyRow, "name" | "permissions" | "plan" | "per_minute" | "per_hour" | "per_day" | "expires_at">;
 
@@ -20,11 +21,13 @@ export function createKey(tx: Transaction, caller: Caller, { user_id, ...given }
   if (owner !== caller.userId && !caller.permissions.has("admin")) {
     throw new Failure("forbidden", "Only an admin can make a key for another user.", { field: "user_id" });
   }
+  const role = roleOf(tx, owner);
+  if (!role) throw invalid("user_id", user_id, "names no user.");
   const { plan, per_minute, per_hour, per_day, expires_at } = ceilingOf(tx, caller);
   const inherited = { name: "", permissions: "[]", plan, per_minute, per_hour, per_day, expires_at };
   const terms = withChanges(inherited, given);
   requireWithinReach(tx, caller, terms);
-  requireWithinRole(tx, owner, given.permissions);
+  requireWithinRole(role, given.permissions);
 
   const { key, ...secret } = issueSecret();
   const now = Date.now();
@@ -41,7 +44,7 @@ export function updateKey(tx: Transaction, caller: Caller, id: string, changes: 
   const row = changeableKey(tx, caller, id);
   const terms = withChanges(row, changes);
   requireWithinReach(tx, caller, terms);
-  requireWithinRole(tx, row.user_id, changes.permissions ?? []);
+  requireWithinRole(readUser(tx, row.user_id).role, changes.permissions ?? []);
   save(tx, row.id, terms);
   audit(tx, caller, "key.updated", id, changes);
   return getKey(tx, caller, id);
@@ -126,15 +129,13 @@ function requireWithinReach(reader: Reader, caller: Caller, terms: Terms): void 
   if (exceeds(terms.expires_at, ceiling.expires_at)) throw refuse("expires_at", "a later expiry");
 }
 
-function requireWithinRole(reader: Reader, userId: number | null, granted: readonly Permission[]): void {
-  const owner = reader.get(db.selectFrom("users").select(["email", "role"]).where("id", "=", userId));
-  if (!owner) throw invalid("user_id", userId && userIds.format(userId), "names no user.");
-  const held = effective(granted, owner.role);
+function roleOf(reader: Reader, userId: number | null): Role | undefined {
+  return reader.get(db.selectFrom("users").select("role").where("id", "=", userId))?.role;
+}
+
+function requireWithinRole(role: Role, granted: readonly Permission[]): void {
+  const held = effective(granted, role);
   const beyond = granted.filter((each) => !held.has(each));
   if (beyond.length === 0) return;
-  throw invalid(
-    "permissions",
-    beyond,
-    `can't include ${beyond.join(", ")}: ${owner.email} has the role ${owner.role}.`,
-  );
+  throw invalid("permissions", beyond, `can't include ${beyond.join(", ")}: the key's owner has the role ${role}.`);
 }
