@@ -1,8 +1,9 @@
+import { explorer } from "./explorer.ts";
 import type { Feature } from "./feature.ts";
 import { openApiDocument } from "./openapi.ts";
 import { fileRoute, type Route } from "./route.ts";
 
-/** Serves the description of `routes`. */
+/** Serves the description of `routes`, and the explorer. */
 export function documentationFeature(routes: readonly Route[], publicUrl: () => string): Feature {
   let document: string | undefined;
   const self: Route = fileRoute({
@@ -19,5 +20,5 @@ export function documentationFeature(routes: readonly Route[], publicUrl: () => 
       return { contentType: "application/json", content: document };
     },
   });
-  return { routes: [self] };
+  return { routes: [self], mounts: [{ path: "/swagger", handler: explorer() }] };
 }

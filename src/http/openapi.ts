@@ -1,119 +1,112 @@
 // The OpenAPI 3.0 document, made from the route declarations.
+import { isDeepStrictEqual } from "node:util";
 import Type, { type TObject, type TSchema } from "typebox";
 import { version } from "../config/package.ts";
-import { statusOfCode } from "./errors.ts";
+import { describeRequirement } from "./caller.ts";
+import { exampleOf } from "./examples.ts";
 import { Pagination } from "./list/page.ts";
+import { errorResponses, errorsOf, headers, Meta, rateLimitHeaders } from "./openapi-errors.ts";
 import { isEnveloped, type Route } from "./route.ts";
-import { closed, dictionary, oneOf, timestamp } from "./shapes.ts";
+import { closed } from "./shapes.ts";
 
-const Meta = closed({ request_id: Type.String(), timestamp: timestamp() }, { title: "Meta" });
+const description = `Register honeypot addresses, and read the mail that they catch with its threat scores.
 
-const ErrorEnvelope = closed(
-  {
-    success: Type.Boolean({ enum: [false] }),
-    error: closed({
-      code: oneOf(Object.keys(statusOfCode)),
-      message: Type.String({ description: "The cause, and where there is one, the fix." }),
-      details: dictionary(Type.Unknown(), { description: "Such as the `field` and the `value` at fault." }),
-    }),
-    meta: Meta,
-  },
-  { title: "Error" },
-);
+Make a key with \`sundew keys create --name NAME --permissions admin\`, and send it as \`Authorization: Bearer KEY\`.
+In the explorer, paste it under **Authorize**. Calls made there are real.
 
-const RateLimitError = closed(
-  { error: oneOf(["rate_limit_exceeded"]), message: Type.String() },
-  { title: "RateLimitError" },
-);
-
-const errorDescriptions: Readonly<Record<number, string>> = {
-  400: "The query is not valid, or the body is not JSON.",
-  401: "The key or token is missing, unknown or expired.",
-  403: "The caller lacks a permission.",
-  404: "There is no such resource.",
-  409: "It conflicts with what exists.",
-  413: "The body is larger than 10 MB.",
-  422: "The body is not valid. `details.field` names the field.",
-  429: "A rate limit is used up. `Retry-After` gives the wait in seconds.",
-  500: "A fault in Sundew. The log has the cause, under the request id.",
-  503: "It can't be done at the moment.",
-};
-
-const json = (schema: unknown) => ({ "application/json": { schema } });
+Answers under \`/v1\` come in an envelope, with the result in \`data\`. Answers under \`/api/v1\` are bare.
+A list's filters take an operator as a prefix, as in \`threat_score=gte:75\`.`;
 
 export function openApiDocument(routes: readonly Route[], serverUrl: string): object {
   const paths: Record<string, Record<string, unknown>> = {};
-  for (const route of routes) paths[route.path] = { ...paths[route.path], [route.method]: operationOf(route) };
-  const responses = Object.fromEntries(
-    Object.entries(errorDescriptions).map(([status, description]) => [
-      `Error${status}`,
-      { description, content: json(status === "429" ? RateLimitError : ErrorEnvelope) },
-    ]),
-  );
+  for (const route of routes) paths[route.path] = { ...paths[route.path], [route.method]: operationOf(route, routes) };
   const schemas: Record<string, unknown> = {};
   return {
     openapi: "3.0.3",
-    info: {
-      title: "Sundew",
-      version,
-      description: "Register honeypot addresses, and read the mail that they catch with its threat scores.",
-    },
+    info: { title: "Sundew", version, description, license: { name: "MIT" } },
     servers: [{ url: serverUrl }],
     tags: [...new Set(routes.map((route) => route.tag))].map((name) => ({ name })),
     paths: hoist(paths, schemas),
     components: {
-      responses: hoist(responses, schemas),
+      responses: hoist(errorResponses, schemas),
+      headers,
       schemas,
       securitySchemes: {
         bearer: { type: "http", scheme: "bearer", description: "An API key or an access token." },
-        query: { type: "apiKey", in: "query", name: "api_key" },
-        basic: { type: "http", scheme: "basic", description: "Any user name, with the API key as the password." },
+        query: { type: "apiKey", in: "query", name: "api_key", description: "For a client that can set no header." },
+        basic: { type: "http", scheme: "basic", description: "For feeds: any user name, and the key as the password." },
       },
     },
   };
 }
 
-function operationOf(route: Route): object {
+function operationOf(route: Route, routes: readonly Route[]): object {
   const open = route.permission === "public";
-  const pathParameters = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
-    name,
-    in: "path",
-    required: true,
-    schema: { type: "string" },
-  }));
-  const errors = [
-    ...[400, 500, ...(route.errors ?? [])],
-    ...(open ? [] : [401, 403, 429, 503]),
-    ...(pathParameters.length > 0 ? [404] : []),
-    ...(route.body ? [413, 422] : []),
-  ];
+  const alias = route.alias ? ` Also answers at \`${route.alias}\`.` : "";
   return {
     operationId: route.id,
     tags: [route.tag],
     summary: route.summary,
-    description: open ? route.description : `${route.description}\n\nPermission: \`${route.permission}\`.`,
+    description: `${route.description}\n\nNeeds ${describeRequirement(route.permission)}.${alias}`,
     "x-permission": route.permission,
     security: open ? [] : [{ bearer: [] }, { query: [] }, ...(route.basicAuth ? [{ basic: [] }] : [])],
-    parameters: [...pathParameters, ...queryParameters(route.query)],
-    requestBody: route.body && { required: true, content: json(route.body) },
+    parameters: [...pathParameters(route.path, routes), ...queryParameters(route.query)],
+    requestBody: route.body && { required: true, content: json(route.body, "request") },
     responses: {
-      [route.returns.status]: successOf(route),
-      ...Object.fromEntries(errors.map((status) => [status, { $ref: `#/components/responses/Error${status}` }])),
+      [route.returns.status]: { ...successOf(route), headers: open ? undefined : rateLimitHeaders },
+      ...errorsOf(route),
     },
   };
 }
 
+function json(schema: TSchema, use: "request" | "response") {
+  return { "application/json": { schema, example: exampleOf(schema, use) } };
+}
+
+/** Each is described by the call that lists its values, which is the GET on the path before it. */
+function pathParameters(path: string, routes: readonly Route[]): object[] {
+  return [...path.matchAll(/\/\{(\w+)\}/g)].map(({ 1: name = "", index }) => {
+    const parent = path.slice(0, index);
+    const list = routes.find((each) => each.method === "get" && each.path === parent);
+    const examples = (list ? [list] : routes).map(
+      ({ returns }) => "schema" in returns && exampleOf(returns.schema, "response"),
+    );
+    const example = valueIn(examples, (key) => key === name) ?? valueIn(examples, (key) => /(^|_)id$/.test(key));
+    const source = list ? `\`GET ${parent}\`` : "the API";
+    return {
+      name,
+      in: "path",
+      required: true,
+      description: `As ${source} gives it.`,
+      schema: { type: "string" },
+      example,
+    };
+  });
+}
+
+/** The first text, at any depth, under a key that passes the test. */
+function valueIn(node: unknown, wanted: (key: string) => boolean): string | undefined {
+  if (typeof node !== "object" || node === null) return undefined;
+  return Object.entries(node)
+    .map(([key, value]) => (typeof value === "string" && wanted(key) ? value : valueIn(value, wanted)))
+    .find(Boolean);
+}
+
+/** The explorer sends whatever example a parameter has, so an optional one shows its example in its description. */
 function queryParameters(query: TObject): object[] {
-  const required: readonly string[] = query.required ?? [];
+  const needed: readonly string[] = query.required ?? [];
   return Object.entries(query.properties).map(([name, property]) => {
-    const { description, ...schema } = property as { description?: string };
-    return { name, in: "query", required: required.includes(name), description, schema };
+    const { description, example, ...schema } = property as { description?: string; example?: unknown };
+    const parameter = { name, in: "query", required: needed.includes(name), description, schema };
+    if (parameter.required) return { ...parameter, example: exampleOf(property, "request") };
+    if (example === undefined) return parameter;
+    return { ...parameter, description: `${description ?? ""} Example: \`${example}\``.trim() };
   });
 }
 
 function successOf(route: Route): object {
   const { returns } = route;
-  if (returns.kind === "empty") return { description: "Done." };
+  if (returns.kind === "empty") return { description: "Done. There is no body." };
   if (returns.kind === "file") {
     const content = returns.contentTypes.map((type) => [type, { schema: { type: "string", format: "binary" } }]);
     return { description: "The file.", content: Object.fromEntries(content) };
@@ -123,10 +116,11 @@ function successOf(route: Route): object {
   const schema = isEnveloped(route)
     ? closed({ success: Type.Boolean({ enum: [true] }), ...data, meta: Meta })
     : returns.schema;
-  return { description: returns.status === 201 ? "Created." : "Done.", content: json(schema) };
+  const description = returns.kind === "list" ? "A page." : { 201: "Created.", 202: "Begun." }[returns.status];
+  return { description: description ?? "Done.", content: json(schema, "response") };
 }
 
-/** Moves each object schema that has a title into `named`, and leaves a reference. */
+/** Moves each object schema that has a title into `named`, and leaves a reference. A variant of one stays in place. */
 function hoist(node: unknown, named: Record<string, unknown>): unknown {
   if (Array.isArray(node)) return node.map((each) => hoist(each, named));
   if (typeof node !== "object" || node === null) return node;
@@ -135,6 +129,6 @@ function hoist(node: unknown, named: Record<string, unknown>): unknown {
     entries.map(([key, value]) => [key, key === "example" ? value : hoist(value, named)]),
   );
   if (copy.type !== "object" || typeof copy.title !== "string" || copy.nullable) return copy;
-  named[copy.title] = copy;
-  return { $ref: `#/components/schemas/${copy.title}` };
+  named[copy.title] ??= copy;
+  return isDeepStrictEqual(named[copy.title], copy) ? { $ref: `#/components/schemas/${copy.title}` } : copy;
 }
