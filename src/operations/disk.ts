@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
+import { sql } from "kysely";
 import type { Settings } from "../config/settings.ts";
+import type { Reader } from "../store/connection.ts";
 import { measureSpace, roomIn, type Space } from "../store/space.ts";
 import { db } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
@@ -43,4 +45,13 @@ export async function sampleDisk(store: Store, settings: Settings, now = Date.no
     tx.run(db.deleteFrom("disk_samples").where((eb) => eb.not(eb.between("taken_at", now - WINDOW, now - 1))));
     tx.insert("disk_samples", { taken_at: now, room });
   });
+}
+
+const pages = sql<{ totalBytes: number; usedBytes: number }>`
+  select page_count * page_size as totalBytes, (page_count - freelist_count) * page_size as usedBytes
+  from pragma_page_count, pragma_freelist_count, pragma_page_size`.compile(db);
+
+/** The size of the database with all its commits, and without its free pages. */
+export function measurePages(reader: Reader) {
+  return reader.get(pages) ?? { totalBytes: 0, usedBytes: 0 };
 }

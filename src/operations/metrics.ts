@@ -39,6 +39,10 @@ function seriesOf({
     sundew_last_received_timestamp_seconds: ["When mail last came over SMTP.", seconds(reading.lastArrival)],
     sundew_backlog_messages: ["Messages that wait for analysis.", backlog.messages],
     sundew_backlog_age_seconds: ["How long the oldest of them has waited.", seconds(backlog.ageMs)],
+    sundew_webhook_deliveries: [
+      "Webhook deliveries that wait, or were given up.",
+      ["status", { ...reading.deliveries }],
+    ],
     sundew_emails: ["Stored emails.", ["threat_type", { ...noEmails, ...counts.emailsByType }]],
     sundew_honeypots: ["Honeypots.", counts.honeypots],
     sundew_active_honeypots: ["Honeypots whose status is active.", counts.activeHoneypots],
@@ -52,6 +56,8 @@ function seriesOf({
     process_start_time_seconds: ["When the main process started.", seconds(performance.timeOrigin)],
   };
 }
+
+export type Metrics = ReturnType<typeof createMetrics>;
 
 export function createMetrics() {
   const requests = new Counter({

@@ -42,6 +42,10 @@ export const Status = closed(
       messages: whole(0, "Stored, and waiting for analysis."),
       oldest_seconds: whole(0),
     }),
+    webhook_deliveries: closed({
+      pending: whole(0, "Waiting for an attempt."),
+      failed: whole(0, "Given up, and still in the log."),
+    }),
     disk: closed({
       total_bytes: whole(107_374_182_400),
       free_bytes: whole(85_899_345_920),

@@ -1,12 +1,14 @@
 // What /v1/status and /metrics both report.
 import { version } from "../config/package.ts";
 import type { Settings } from "../config/settings.ts";
+import { deliveryBacklog } from "../events/backlog.ts";
 import { isoTime } from "../http/shapes.ts";
 import { measureBacklog } from "../pipeline/queue.ts";
 import type { ReceiverStats } from "../smtp/receiver.ts";
 import { getMeta } from "../store/meta.ts";
 import type { Store } from "../store/store.ts";
 import { lastArrival } from "./arrivals.ts";
+import { LAST_BACKUP } from "./backup/write.ts";
 import type { Board } from "./checks/board.ts";
 import { worstOf } from "./checks/check.ts";
 import { createCounter } from "./counts.ts";
@@ -32,9 +34,10 @@ export function createGauge({ settings, store, listening, receiverStats }: Statu
       receiver,
       listening: listening(),
       backlog: measureBacklog(store),
+      deliveries: deliveryBacklog(store),
       disk: measureDisk(store, settings),
       lastArrival: lastArrival(store),
-      lastBackup: Number(getMeta(store, "last_backup")) || null,
+      lastBackup: Number(getMeta(store, LAST_BACKUP)) || null,
     };
   };
 }
@@ -54,6 +57,7 @@ export function presentStatus({ checks, counts, receiver, listening, backlog, di
       refused: Object.values(receiver?.refusals ?? {}).reduce((sum, each) => sum + each, 0),
     },
     backlog: { messages: backlog.messages, oldest_seconds: Math.floor(backlog.ageMs / 1000) },
+    webhook_deliveries: reading.deliveries,
     disk: {
       total_bytes: disk.totalBytes,
       free_bytes: disk.freeBytes,

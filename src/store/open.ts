@@ -3,7 +3,8 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { codeOf, Failure, messageOf } from "../config/failure.ts";
 import { claimDataDir } from "./lock.ts";
-import { formatOf, latestFormat, migrate } from "./migrate.ts";
+import { formatOf, latestFormat, migrate, migrationsFolder } from "./migrate.ts";
+import { takeSnapshot } from "./snapshot.ts";
 
 export function databasePath(dataDir: string): string {
   return join(dataDir, "sundew.db");
@@ -22,7 +23,7 @@ export function prepareDataDir(dataDir: string): void {
 }
 
 /** Opens the database for writing, at the latest format. `claimed` says that the caller holds the folder's lock. */
-export function openDatabase(dataDir: string, claimed: boolean): Database.Database {
+export function openDatabase(dataDir: string, claimed: boolean, migrations = migrationsFolder): Database.Database {
   const path = databasePath(dataDir);
   let sqlite: Database.Database | undefined;
   try {
@@ -31,12 +32,7 @@ export function openDatabase(dataDir: string, claimed: boolean): Database.Databa
     accessSync(path, constants.R_OK | constants.W_OK);
     sqlite = new Database(path, { timeout: 5000 });
     const format = formatOf(sqlite);
-    if (format > latestFormat()) {
-      throw new Failure(
-        "conflict",
-        `${path} was written by a newer Sundew (format ${format}; this one reads up to ${latestFormat()}). Upgrade Sundew, or restore an older backup.`,
-      );
-    }
+    refuseNewer(path, format, migrations);
     if (format === 0) sqlite.pragma("auto_vacuum = incremental");
     sqlite.pragma("journal_mode = wal");
     // better-sqlite3 is built to drop to NORMAL in WAL mode, which can lose commits when the power fails.
@@ -44,7 +40,8 @@ export function openDatabase(dataDir: string, claimed: boolean): Database.Databa
     sqlite.pragma("temp_store = memory");
     sqlite.pragma("wal_autocheckpoint = 4000");
     sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
-    if (format < latestFormat()) upgrade(sqlite, dataDir, claimed || format === 0);
+    if (format === 0) migrate(sqlite, migrations);
+    else if (format < latestFormat(migrations)) upgrade(sqlite, dataDir, claimed, migrations);
     sqlite.pragma("busy_timeout = 0");
     return sqlite;
   } catch (error) {
@@ -57,10 +54,25 @@ export function openDatabase(dataDir: string, claimed: boolean): Database.Databa
   }
 }
 
-function upgrade(sqlite: Database.Database, dataDir: string, alone: boolean): void {
-  const release = alone ? undefined : claimDataDir(dataDir, "Stop it, so that the database can be upgraded.");
+export function refuseNewer(path: string, format: number, migrations = migrationsFolder): void {
+  const latest = latestFormat(migrations);
+  if (format <= latest) return;
+  throw new Failure(
+    "conflict",
+    `${path} was written by a newer Sundew (format ${format}; this one reads up to ${latest}). Upgrade Sundew, or restore an older backup.`,
+  );
+}
+
+function upgrade(sqlite: Database.Database, dataDir: string, claimed: boolean, migrations: string): void {
+  const release = claimed ? undefined : claimDataDir(dataDir, "Stop it, so that the database can be upgraded.");
   try {
-    migrate(sqlite);
+    takeSnapshot(sqlite, join(dataDir, `format-${formatOf(sqlite)}.backup`));
+    migrate(sqlite, migrations);
+  } catch (error) {
+    throw new Failure(
+      "unavailable",
+      `Cannot upgrade ${databasePath(dataDir)} (${messageOf(error)}). It is whole, at format ${formatOf(sqlite)}. An upgrade needs free space for a copy of it.`,
+    );
   } finally {
     release?.();
   }

@@ -10,8 +10,8 @@ import { checkHttpsCertificate, checkSmtpCertificate } from "./certificates.ts";
 import type { Probes } from "./check.ts";
 import { checkMx, checkResolver } from "./dns.ts";
 import { checkBacklog, checkHoneypots, checkSilence, checkSources } from "./mail-flow.ts";
-import { checkClamav, checkGeoip } from "./services.ts";
-import { checkDisk } from "./storage.ts";
+import { checkClamav, checkGeoip, checkRelay } from "./services.ts";
+import { checkBackup, checkDisk, checkRetention } from "./storage.ts";
 import { checkPipeline } from "./test-message.ts";
 
 export interface CheckNeeds {
@@ -30,6 +30,8 @@ export function quickProbes({ settings, store }: CheckNeeds): Probes {
     source_addresses: () => checkSources(store, settings),
     backlog: () => checkBacklog(store, settings),
     disk: () => checkDisk(measureDisk(store, settings), settings),
+    backup: () => checkBackup(store, settings),
+    retention: () => checkRetention(store, settings),
   };
 }
 
@@ -43,6 +45,7 @@ export function slowProbes(needs: CheckNeeds): Probes {
     https_certificate: () => checkHttpsCertificate(settings),
     pipeline: () => checkPipeline(needs),
     resolver: () => checkResolver(settings),
+    relay: () => checkRelay(settings),
     clamav: () => checkClamav(settings),
     geoip: () => checkGeoip(locator),
   };

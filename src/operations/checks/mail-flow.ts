@@ -23,13 +23,13 @@ export function checkHoneypots(reader: Reader): Outcome {
   return warning("No honeypot is active, so all mail is refused.", "Add one with `sundew honeypots add ADDRESS`.");
 }
 
-export function checkSilence(reader: Reader, { warnings, smtp }: Settings): Outcome {
+export function checkSilence(reader: Reader, { warnings }: Settings): Outcome {
   const honeypot = reader.get(firstTaking);
   if (!honeypot) return skipped("No honeypot is active.");
   const last = lastArrival(reader);
   const quiet = Math.max(0, Date.now() - (last ?? honeypot.created_at));
   const summary = last === null ? "No mail has arrived yet." : `The last message arrived ${timeInWords(quiet)} ago.`;
-  const fix = `From another network, check that port 25 of the MX reaches port ${smtp.port} here: many providers block it.`;
+  const fix = "From another network, check that port 25 of the MX reaches Sundew: many providers block it.";
   if (quiet > warnings.silence) return warning(summary, `${fix} If long gaps are usual, raise warnings.silence.`);
   return last === null ? skipped(summary, fix) : ok(summary);
 }

@@ -1,4 +1,6 @@
+import { messageOf } from "../../config/failure.ts";
 import type { Settings } from "../../config/settings.ts";
+import { createRelay } from "../../outbound/relay.ts";
 import { pingClamd } from "../../pipeline/clamd.ts";
 import type { Locator } from "../../pipeline/geoip.ts";
 import { DAY } from "../wording.ts";
@@ -10,6 +12,15 @@ export async function checkClamav({ clamav }: Settings): Promise<Outcome> {
   return failed(
     `clamd does not answer at ${clamav.socket}. Mail is still taken, and is scanned once it does.`,
     "Start clamd and let Sundew's user open its socket, or correct clamav.socket.",
+  );
+}
+
+export async function checkRelay(settings: Settings): Promise<Outcome> {
+  const relay = createRelay(settings);
+  if (!relay) return skipped("outbound.smtp_url is not set, so sign-in links and reports are not mailed.");
+  return relay.verify().then(
+    () => ok("The relay takes Sundew's connection."),
+    (error: unknown) => failed(messageOf(error), "Check the host, port, user and password in outbound.smtp_url."),
   );
 }
 
