@@ -18,7 +18,7 @@ import type { Sample } from "./compose.ts";
 import { demoHoneypots } from "./honeypots.ts";
 
 export interface Filling {
-  /** 1 gives about 3,500 messages in 90 days. */
+  /** 1 gives about 3,000 messages in 90 days. */
   readonly scale?: number;
   readonly now?: number;
   /** Called with the share of the work that a step has done. */

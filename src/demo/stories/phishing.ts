@@ -71,7 +71,7 @@ export const phishing: readonly Story[] = [
     from: "director@[fernho1low|fernhollovv].example",
     replyTo: "c.halloway.office@quickpost.example",
     subject: "[Urgent wire transfer|Are you at your desk?|Confidential request]",
-    text: "{name},\n\nI need you to process an urgent wire transfer of ${amount} to a new supplier before the bank closes today. I am in a meeting and cannot take calls, so reply by email and I will send the bank details.\n\nKeep this confidential for now.\n\nCorvin\nManaging Director\nSent from my phone",
+    text: "{name},\n\nI need you to process an urgent wire transfer of {amount} USD to a new supplier before the bank closes today. I am in a meeting and cannot take calls, so reply by email and I will send the bank details.\n\nKeep this confidential for now.\n\nCorvin\nManaging Director\nSent from my phone",
   },
   {
     daily: 0.7,
@@ -131,7 +131,7 @@ export const phishing: readonly Story[] = [
     fromName: "Accounts Receivable",
     from: "remittance@[remit-view|ach-advice].example",
     subject: "Remittance advice {ref} for {domain}",
-    text: "A payment of ${amount} has been sent to your account. Open the attached remittance advice and sign in to view the details.",
+    text: "A payment of {amount} USD has been sent to your account. Open the attached remittance advice and sign in to view the details.",
     file: files.loginPage("Remittance_{ref}.html"),
   },
   {

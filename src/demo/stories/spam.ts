@@ -64,7 +64,7 @@ export const spam: readonly Story[] = [
     countries: "CY GB EE SG AU NZ IL",
     fromName: "[Wealth Signal|Profit Pilot]",
     from: "invest@[moonvault-trading|profit-pilot-ai|goldenyield].example",
-    subject: "[Earn ${amount} a week from home|Turn $250 into ${amount}: guaranteed]",
+    subject: "[Earn {amount} USD a week from home|Turn $250 into {amount} USD: guaranteed]",
     text: "Make money while you sleep! Our automatic trading robot earns guaranteed profits every day, with no experience needed and no risk.\n\nThousands have already reached financial freedom. Act now, only 17 places are left!\n\n{link}\n\nThis is not spam. You receive this offer because you opted in with one of our partners.",
     link: "https://{site}/join",
     button: "Start earning today",
