@@ -5,6 +5,7 @@ import { crc32, deflateRawSync, deflateSync } from "node:zlib";
 import CFB from "cfb";
 import PDFDocument from "pdfkit";
 import { prepareZXingModule, writeBarcode } from "zxing-wasm/writer";
+import { inspectParts } from "../../src/message/files/inspect.ts";
 
 export const bytes = (...pieces) =>
   Buffer.concat(pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece, "latin1") : Buffer.from(piece))));
@@ -237,3 +238,8 @@ export async function qrPng(text, dark = [0], light = [255], colour = 0) {
 
 export const invitation = (...lines) =>
   ["BEGIN:VCALENDAR", "BEGIN:VEVENT", ...lines, "END:VEVENT", "END:VCALENDAR", ""].join("\r\n");
+
+export function inspectFile(filename, content, context = {}) {
+  const part = { filename, contentType: "application/octet-stream", contentId: null, inline: false };
+  return inspectParts([{ ...part, content: bytes(content) }], { bodyText: "", ...context });
+}

@@ -1,6 +1,6 @@
 // 7z, RAR, ISO 9660, tar, CAB and LHA through libarchive, and gzip through zlib.
 import { messageOf } from "../../config/failure.ts";
-import { type Budget, expand, limits, outOfTime, room, spend } from "./budget.ts";
+import { type Budget, expand, limits, outOfTime, room, spend, withinTime } from "./budget.ts";
 import { noteEncrypted } from "./encrypted.ts";
 import { isProject } from "./names.ts";
 import type { Member, Visit } from "./visit.ts";
@@ -38,7 +38,7 @@ export async function unpack(visit: Visit, password?: string): Promise<{ files: 
   const { ArchiveReader, libarchiveWasm } = await import("libarchive-wasm");
   // An instance for each archive: a trap leaves the heap in any state, and WebAssembly memory never shrinks.
   const library = await libarchiveWasm();
-  try {
+  const readAll = () => {
     const reader = new ArchiveReader(
       library,
       new Int8Array(content.buffer, content.byteOffset, content.length),
@@ -65,6 +65,9 @@ export async function unpack(visit: Visit, password?: string): Promise<{ files: 
       }
     }
     encrypted ||= reader.hasEncryptedData() === true || /encrypt/i.test(library.error_string(reader.archive));
+  };
+  try {
+    withinTime(budget, readAll);
   } catch {
     // The binding traps on whatever libarchive can't open. What was read until then stands.
   }

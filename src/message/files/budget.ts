@@ -1,4 +1,5 @@
 // What the files of one message may cost between them. Whatever runs out is named in `limitsHit`.
+import { createContext, Script } from "node:vm";
 import { constants, gunzipSync, inflateRawSync } from "node:zlib";
 import { codeOf } from "../../config/failure.ts";
 
@@ -37,6 +38,30 @@ export function outOfTime(budget: Budget): boolean {
   budget.deadline ??= now + limits.milliseconds;
   if (now > budget.deadline) budget.limitsHit.add("file inspection time");
   return now > budget.deadline;
+}
+
+let guard: { script: Script; context: { work?: () => unknown } } | undefined;
+
+/**
+ * Runs code that never looks at the clock, such as WebAssembly, and throws if it had to be stopped. Whatever the code
+ * was working on must then be thrown away. The `vm` module serves only as the watchdog.
+ */
+export function withinTime<T>(budget: Budget, work: () => T): T {
+  guard ??= { script: new Script("work()"), context: createContext() };
+  const { script, context } = guard;
+  context.work = work;
+  try {
+    return script.runInContext(context, { timeout: limits.milliseconds });
+  } catch (error) {
+    // An error of the other context is no instance of this one's Error.
+    if ((error as { code?: string } | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
+      budget.limitsHit.add("file inspection time");
+      budget.deadline = 0;
+    }
+    throw error;
+  } finally {
+    context.work = undefined;
+  }
 }
 
 /** Whether one more file from within another may be read. */

@@ -10,6 +10,8 @@ import type { Visit } from "./visit.ts";
 
 const INSTALLER = /^(?:82|84|86)100c0000000000c000000000000046$/;
 
+const MAX_TABLE = 4 * 2 ** 20;
+
 const TYPES = [
   [/^WordDocument$/i, "application/msword"],
   [/^(?:Work)?book$/i, "application/vnd.ms-excel"],
@@ -69,7 +71,7 @@ async function readStream(visit: Visit, { folder, name, read }: Stream, byPath: 
       return readFields(visit, stringsOf(read()));
     case "0table":
     case "1table": {
-      const template = /https?:\/\/[!-~]{1,300}?\.dot[mx]?\b/i.exec(stringsOf(read()))?.[0];
+      const template = /https?:\/\/[!-~]{1,300}?\.dot[mx]?\b/i.exec(stringsOf(read().subarray(0, MAX_TABLE)))?.[0];
       if (template && isRemote(template)) visit.note("remote_template", `attachedTemplate from ${template}`);
       return;
     }

@@ -59,19 +59,17 @@ function aes(key: Buffer, data: Buffer): Buffer {
 /** Algorithms 2, 4 and 5. */
 function oldKey(encryption: Encryption, password: Buffer): Buffer | null {
   const { revision, keyBytes, owner, user, permissions, plainMetadata, fileId } = encryption;
-  const flags = Buffer.alloc(plainMetadata && revision >= 4 ? 8 : 4, 0xff);
+  const flags = Buffer.alloc(4);
   flags.writeInt32LE(permissions | 0);
-  let key = digest("md5", Buffer.concat([password, PADDING], 32), owner.subarray(0, 32), flags, fileId).subarray(
-    0,
-    keyBytes,
-  );
-  for (let round = 0; revision >= 3 && round < 50; round++) key = digest("md5", key).subarray(0, keyBytes);
+  const last = Buffer.alloc(plainMetadata && revision >= 4 ? 4 : 0, 0xff);
+  const shortDigest = (...pieces: Buffer[]) => digest("md5", ...pieces).subarray(0, keyBytes);
+  let key = shortDigest(Buffer.concat([password, PADDING], 32), owner.subarray(0, 32), flags, fileId, last);
+  for (let round = 0; revision >= 3 && round < 50; round++) key = shortDigest(key);
   let check = rc4(key, revision >= 3 ? digest("md5", PADDING, fileId) : PADDING);
-  for (let round = 1; revision >= 3 && round < 20; round++)
-    check = rc4(
-      key.map((byte) => byte ^ round),
-      check,
-    );
+  for (let round = 1; revision >= 3 && round < 20; round++) {
+    const roundKey = key.map((byte) => byte ^ round);
+    check = rc4(roundKey, check);
+  }
   return check.subarray(0, 16).equals(user.subarray(0, 16)) ? key : null;
 }
 

@@ -20,9 +20,8 @@ const NUMBER = String.raw`(-?[\d.]{1,12})\s{1,2}`;
 const RECTANGLE = new RegExp(`${NUMBER.repeat(4)}$`);
 
 async function readSamples(visit: Visit, pdf: PdfDocument, image: Dictionary): Promise<void> {
-  const { get, bytes, resolve } = pdf;
-  const filters = [get(image, "Filter")].flat().map(resolve);
-  if (filters.includes("DCTDecode")) {
+  const { get, list, bytes } = pdf;
+  if (list(image, "Filter").includes("DCTDecode")) {
     const content = bytes(image);
     if (content?.[0] === 0xff && content[1] === 0xd8) await readImage({ ...visit, content, holder: "document" });
     return;
@@ -33,8 +32,8 @@ async function readSamples(visit: Visit, pdf: PdfDocument, image: Dictionary): P
   if (![1, 2, 4, 8, 16].includes(bits) || !admitImage(visit.budget, width, height, true)) return;
   const data = bytes(image);
   if (!data) return;
-  const filtered = [get(image, "DecodeParms")].flat().some((parameters) => Number(get(parameters, "Predictor")) >= 10);
-  const [space, , last, table] = [get(image, "ColorSpace")].flat().map(resolve);
+  const filtered = list(image, "DecodeParms").some((parameters) => Number(get(parameters, "Predictor")) >= 10);
+  const [space, , last, table] = list(image, "ColorSpace");
   const colours = space === "Indexed" ? bytes(table) : null;
   const palette = colours ? (colours.length >= 3 * (Number(last) + 1) ? paletteOf(colours) : colours) : undefined;
   // The amount of data tells grey from colour more simply than the colour space does.
@@ -77,7 +76,7 @@ function drawnModules(content: string): Grey | null {
 }
 
 export async function readPictures(visit: Visit, pdf: PdfDocument): Promise<void> {
-  const { dictionaries, get, bytes } = pdf;
+  const { dictionaries, get, list, bytes } = pdf;
   const ofKind = (key: string, kind: string) => dictionaries.filter((each) => get(each, key) === kind);
   const area = (image: Dictionary) => Number(get(image, "Width")) * Number(get(image, "Height"));
   // Small ones first, so that a page-sized background does not use up the pixels.
@@ -86,8 +85,10 @@ export async function readPictures(visit: Visit, pdf: PdfDocument): Promise<void
     .sort((a, b) => area(a) - area(b));
   for (const image of images) if (!outOfTime(visit.budget)) await readSamples(visit, pdf, image);
 
-  const pages = ofKind("Type", "Page").flatMap((page) => get(page, "Contents"));
-  for (const stream of [pages, ofKind("Subtype", "Form")].flatMap((list) => list.slice(0, MAX_DRAWINGS))) {
+  const pages = ofKind("Type", "Page")
+    .slice(0, MAX_DRAWINGS)
+    .flatMap((page) => list(page, "Contents"));
+  for (const stream of [pages, ofKind("Subtype", "Form")].flatMap((streams) => streams.slice(0, MAX_DRAWINGS))) {
     const drawn = drawnModules(bytes(stream)?.toString("latin1", 0, MAX_DRAWING_BYTES) ?? "");
     if (drawn && admitImage(visit.budget, drawn.width, drawn.height, true))
       await searchForQr(visit, drawn, drawn.pixels.length);

@@ -8,6 +8,9 @@ export type Dictionary = Map<string, Value>;
 export type Value = null | number | string | Buffer | Reference | Value[] | Dictionary;
 
 const MAX_DEPTH = 64;
+/** The rest of a longer string or name is passed over. */
+const MAX_STRING = 2 ** 19;
+const MAX_NAME = 400;
 
 const SPACE = /[\0\s]*/y;
 const COMMENT = /[^\r\n]*/y;
@@ -20,6 +23,8 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b
 export interface Cursor {
   readonly text: string;
   at: number;
+  /** How many more values may be read. */
+  values: number;
 }
 
 function take(cursor: Cursor, pattern: RegExp): string {
@@ -44,9 +49,11 @@ function readString(cursor: Cursor): Buffer {
     else depth += mark === "(" ? 1 : -1;
   }
   cursor.at = depth > 0 ? text.length : STRING_MARK.lastIndex;
-  const plain = text.slice(start, cursor.at - 1).replace(/\\(?:([0-7]{1,3})|\r\n?|\n|(.))/g, (_, octal, char = "") => {
-    return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[char] ?? char);
-  });
+  const plain = text
+    .slice(start, Math.min(cursor.at - 1, start + MAX_STRING))
+    .replace(/\\(?:([0-7]{1,3})|\r\n?|\n|(.))/g, (_, octal, char = "") => {
+      return octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[char] ?? char);
+    });
   return Buffer.from(plain, "latin1");
 }
 
@@ -54,7 +61,7 @@ export const fromHex = (text: string) => Buffer.from(`${text.replace(/[^\da-f]+/
 
 function readItems(cursor: Cursor, closer: string, depth: number): Value[] {
   const items: Value[] = [];
-  for (skipSpace(cursor); cursor.at < cursor.text.length; skipSpace(cursor)) {
+  for (skipSpace(cursor); cursor.at < cursor.text.length && cursor.values > 0; skipSpace(cursor)) {
     if (cursor.text.startsWith("endobj", cursor.at)) break;
     if (cursor.text.startsWith(closer, cursor.at)) {
       cursor.at += closer.length;
@@ -68,16 +75,17 @@ function readItems(cursor: Cursor, closer: string, depth: number): Value[] {
 /** Always moves on. What is not a value is null. */
 export function readValue(cursor: Cursor, depth = 0): Value {
   skipSpace(cursor);
+  cursor.values--;
   const { text, at } = cursor;
   const first = text[cursor.at++];
   if (first === "/") {
-    const name = take(cursor, WORD);
+    const name = take(cursor, WORD).slice(0, MAX_NAME);
     return name.includes("#") ? name.replace(/#([\da-f]{2})/gi, (_, hex) => fromHex(hex).toString("latin1")) : name;
   }
   if (first === "(") return readString(cursor);
   if (first === "[") return depth < MAX_DEPTH ? readItems(cursor, "]", depth) : null;
   if (first === "<" && text[at + 1] !== "<") {
-    const hex = take(cursor, HEX);
+    const hex = take(cursor, HEX).slice(0, MAX_STRING);
     cursor.at++;
     return fromHex(hex);
   }

@@ -1,4 +1,5 @@
 // What a PDF does: its actions (ISO 32000-1 §12.6), attached files and links.
+import { outOfTime } from "./budget.ts";
 import { textOf } from "./decode.ts";
 import { isRemote } from "./fields.ts";
 import { isDocumentName } from "./names.ts";
@@ -8,6 +9,9 @@ import type { Dictionary, Value } from "./pdf-syntax.ts";
 import type { Visit } from "./visit.ts";
 
 const MAX_SCRIPT = 100_000;
+
+/** The actions that name another file. */
+const ON_FILES = /^(?:Launch|GoTo[RE]|ImportData|SubmitForm)$/;
 
 /** What ordinary forms and tickets run: Acrobat's own formatting and sums, and the print dialogue. */
 const STOCK_CALL =
@@ -22,6 +26,8 @@ function isStockScript(script: string): boolean {
   return /^[\s;]*$/.test(script.replace(STOCK_CALL, ""));
 }
 
+const isNoise = (text: string) => text.includes("\ufffd");
+
 const textAt = (pdf: PdfDocument, value: Value | undefined) =>
   textOf(pdf.bytes(value)?.subarray(0, MAX_SCRIPT) ?? Buffer.alloc(0));
 
@@ -30,16 +36,16 @@ function fileOf(pdf: PdfDocument, value: Value): string {
   return textAt(pdf, pdf.get(value, "UF") ?? pdf.get(value, "F") ?? value);
 }
 
-function readAction(visit: Visit, pdf: PdfDocument, action: Dictionary): void {
-  const kind = pdf.get(action, "S");
-  if (action.has("URI")) visit.link(textAt(pdf, action.get("URI")));
-  if (action.has("JS")) {
-    const script = pdf.bytes(action.get("JS")) && textAt(pdf, action.get("JS"));
-    if (script === null || !isStockScript(script))
-      visit.note("pdf_script", script?.slice(0, 100) ?? "an unreadable script");
-  }
-  if (typeof kind !== "string" || !/^(?:Launch|GoTo[RE]|ImportData|SubmitForm)$/.test(kind)) return;
+function readScript(visit: Visit, pdf: PdfDocument, value: Value | undefined): void {
+  const source = pdf.bytes(value);
+  const script = source && textOf(source.subarray(0, MAX_SCRIPT));
+  if (script !== null && (isStockScript(script) || (pdf.locked && isNoise(script)))) return;
+  visit.note("pdf_script", script?.slice(0, 100) ?? "an unreadable script");
+}
+
+function readFileAction(visit: Visit, pdf: PdfDocument, action: Dictionary, kind: string): void {
   const target = fileOf(pdf, pdf.get(pdf.get(action, "Win"), "F") ?? pdf.get(action, "F"));
+  if (pdf.locked && isNoise(target)) return;
   visit.link(target);
   const share = isRemote(target) && !/^https?:/i.test(target);
   // Word and LaTeX write a link to a neighbouring document as a Launch.
@@ -51,7 +57,7 @@ function readAutomatic(visit: Visit, pdf: PdfDocument, holder: Dictionary): void
   const { get } = pdf;
   for (const action of [get(holder, "OpenAction"), ...["O", "PO", "PV"].map((key) => get(get(holder, "AA"), key))]) {
     const kind = get(action, "S");
-    if (typeof kind !== "string" || !/^(?:URI|Launch|GoTo[RE]|ImportData|SubmitForm)$/.test(kind)) continue;
+    if (typeof kind !== "string" || !(kind === "URI" || ON_FILES.test(kind))) continue;
     visit.note("pdf_action", `${kind} on opening ${fileOf(pdf, get(action, "URI") ?? get(action, "F"))}`);
   }
 }
@@ -60,20 +66,24 @@ export async function readPdf(visit: Visit): Promise<void> {
   const pdf = openPdf(visit);
   const opened = new Set<Value>([null]);
   const openFile = async (name: string, stream: Value) => {
-    if (opened.has(stream)) return;
+    if (opened.has(stream) || visit.budget.files < 0) return;
     opened.add(stream);
     await visit.open({ name, content: pdf.bytes(stream), holder: "document" });
   };
   for (const dictionary of pdf.dictionaries) {
-    if (dictionary.has("S") || dictionary.has("JS") || dictionary.has("URI")) readAction(visit, pdf, dictionary);
+    const kind = pdf.get(dictionary, "S");
+    if (dictionary.has("URI")) visit.link(textAt(pdf, dictionary.get("URI")));
+    // Out of time, every script would look unreadable.
+    if (dictionary.has("JS") && !outOfTime(visit.budget)) readScript(visit, pdf, dictionary.get("JS"));
+    if (typeof kind === "string" && ON_FILES.test(kind)) readFileAction(visit, pdf, dictionary, kind);
     if (dictionary.has("OpenAction") || dictionary.has("AA")) readAutomatic(visit, pdf, dictionary);
     if (!dictionary.has("EF")) continue;
     const files = dictionary.get("EF");
     await openFile(fileOf(pdf, dictionary), pdf.get(files, "F") ?? pdf.get(files, "UF"));
   }
-  for (const dictionary of pdf.dictionaries)
-    if (dictionary.get("Type") === "EmbeddedFile") await openFile("", dictionary);
-  if (pdf.readable) await readPictures(visit, pdf);
+  for (const stream of pdf.dictionaries.filter((each) => each.get("Type") === "EmbeddedFile"))
+    await openFile("", stream);
   // Banks lock statements and explain the password in the message, so here that explanation counts for nothing.
-  else visit.note("encrypted_document", "it needs a password");
+  if (pdf.locked) visit.note("encrypted_document", "it needs a password");
+  else await readPictures(visit, pdf);
 }

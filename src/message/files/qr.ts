@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { linksInText } from "../links.ts";
+import { withinTime } from "./budget.ts";
 import type { Grey } from "./raster.ts";
 import type { Visit } from "./visit.ts";
 
@@ -25,10 +26,14 @@ function asFile({ width, height, pixels }: Grey): Buffer {
 export async function searchForQr(visit: Visit, image: Grey | Buffer, pixels: number): Promise<void> {
   loading ??= load();
   const { zxing, overrides } = await loading;
-  zxing.prepareZXingModule({ overrides });
+  const instance = await zxing.prepareZXingModule({ overrides, fireImmediately: true });
+  const read = instance.readBarcodesFromImage;
+  // A picture tiled with the corner marks of QR codes keeps the search busy for minutes.
+  instance.readBarcodesFromImage = (...given) => withinTime(visit.budget, () => read(...given));
   const codes = await zxing
     .readBarcodes(Buffer.isBuffer(image) ? image : asFile(image), { formats: ["QRCode"], maxNumberOfSymbols: 4 })
     .catch(() => null);
+  instance.readBarcodesFromImage = read;
   if (codes === null || pixels > LARGE_PIXELS) zxing.purgeZXingModule();
   for (const { url } of linksInText((codes ?? []).map(({ text }) => text).join("\n"))) {
     visit.link(url, true);

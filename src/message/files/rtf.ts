@@ -3,6 +3,8 @@ import { readPackaged } from "./ole.ts";
 import type { Visit } from "./visit.ts";
 
 const MAX_OBJECTS = 20;
+/** An object is a finding whatever it holds, so its start is enough. */
+const MAX_HEX = 4 * 2 ** 20;
 
 /** An object as MS-OLEDS §2.2.5 lays it out: version, format, three counted strings, then the counted data. */
 async function readObject(visit: Visit, object: Buffer): Promise<void> {
@@ -35,7 +37,11 @@ export async function readRtf(visit: Visit): Promise<void> {
     readFields(visit, unescaped(instruction).replace(/\\[a-z]+-?\d* ?|[{\r\n]/g, ""));
   }
   for (const rest of rtf.split("\\objdata", MAX_OBJECTS + 1).slice(1)) {
-    const hex = rest.split("}", 1)[0]?.replace(/\\[a-z]+-?\d*|[^\da-fA-F\\]+|\\/g, "") ?? "";
+    const hex =
+      rest
+        .slice(0, MAX_HEX)
+        .split("}", 1)[0]
+        ?.replace(/\\[a-z]+-?\d*|[^\da-fA-F\\]+|\\/g, "") ?? "";
     await readObject(visit, Buffer.from(hex, "hex"));
   }
 }
