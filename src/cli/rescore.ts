@@ -3,8 +3,8 @@ import { audit } from "../access/audit.ts";
 import { cliCaller } from "../access/permissions.ts";
 import { rescore } from "../emails/rescore.ts";
 import { type JsonOption, jsonOption, wholeNumber, withCore } from "./context.ts";
-import { type Progress, startProgress } from "./progress.ts";
 import { counted, printJson } from "./terminal.ts";
+import { withProgress } from "./with-progress.ts";
 
 const DAY = 86_400_000;
 
@@ -19,13 +19,8 @@ export function define(command: Command): void {
     )
     .action(({ days, dryRun = false, json }: JsonOption & { days?: number; dryRun?: boolean }) =>
       withCore(command, async (core) => {
-        let progress: Progress | undefined;
-        const onStart = (total: number) => {
-          progress = startProgress("Rescoring", total);
-          return progress.advance;
-        };
         const since = days === undefined ? 0 : Date.now() - days * DAY;
-        const counts = await rescore(core, { since, dryRun, onStart }).finally(() => progress?.stop());
+        const counts = await withProgress("Rescoring", (onStart) => rescore(core, { since, dryRun, onStart }));
         if (!dryRun) await core.store.write((tx) => audit(tx, cliCaller, "emails.rescored", null, counts));
         if (json) return printJson(counts);
         const changed = `${counts.changed.toLocaleString("en")} ${dryRun ? "would change" : "changed"}`;

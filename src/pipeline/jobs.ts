@@ -4,6 +4,7 @@ import type { Settings } from "../config/settings.ts";
 import { authenticate } from "../dns/authenticate.ts";
 import { createResolver } from "../dns/resolver.ts";
 import type { Envelope } from "../message/envelope.ts";
+import { parseMessage } from "../message/parse.ts";
 import { type Facts, unknownAuthentication } from "../scoring/facts.ts";
 import { createScorer } from "../scoring/scorer.ts";
 import { unpack } from "../store/packing.ts";
@@ -49,6 +50,8 @@ export function createJobs({ settings, learned }: Setup) {
       const end = start.toString("latin1").search(/\n\r?\n/);
       return analyse(end < 0 ? start : start.subarray(0, end + 1), facts, scorer);
     },
+    /** What `sundew train` learns from. */
+    example: async (mail: Mail, facts: Facts) => scorer.example(await parseMessage(await rawOf(mail)), facts),
     body: async (mail: Mail, _: null) => (await import("../message/body.ts")).readBody(await rawOf(mail)),
     attachment: async (mail: Mail, position: number) =>
       (await import("../message/body.ts")).readAttachment(await rawOf(mail), position),

@@ -5,24 +5,28 @@ import { db } from "../../src/store/sql.ts";
 import { runCli, startSundew } from "../support/appliance.ts";
 import { addHoneypot, openTestCore, recordEmails } from "../support/core.ts";
 import { mailWithFiles, plainMail } from "../support/mail.ts";
-import { program } from "../support/samples.ts";
+import { program, shortcut } from "../support/samples.ts";
+import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
 
 const TRAP = "trap@honey.test";
 
 describe("sundew rescore", () => {
   let sundew;
-  after(() => sundew.stop());
+  let receiver;
+  after(() => Promise.all([sundew.stop(), receiver.close()]));
 
-  it("applies today's weights beside a running server, and leaves labels alone", async () => {
-    sundew = await startSundew({ settings: { "scoring.weights": { file_executable: 1 } } });
+  it("applies today's weights beside a running server, leaves labels alone and raises no alert", async () => {
+    sundew = await startSundew({ settings: { "scoring.weights": { file_executable: 1 }, ...allowLoopback } });
     await sundew.addHoneypot(TRAP);
+    receiver = await startReceiver();
+    await sundew.api.data("POST", "/v1/webhooks", { url: receiver.url, events: ["threat.detected"] });
     const raw = mailWithFiles([{ filename: "a", content: program }]);
     const emails = [];
     for (const each of [raw, raw, plainMail()]) emails.push(await sundew.capture(TRAP, each));
     const [missed, labelled, plain] = emails;
     expect(missed.malware_score).to.equal(1);
     await sundew.api.data("PATCH", `/v1/emails/${labelled.id}`, { label: "clean" });
-    const run = (...more) => runCli(["rescore", ...more], { dataDir: sundew.dataDir });
+    const run = (...more) => runCli(["rescore", ...more], { dataDir: sundew.dataDir, settings: allowLoopback });
     const now = ({ id }) => sundew.api.data("GET", `/v1/emails/${id}`);
 
     expect((await run("--dry-run")).stdout).to.equal(
@@ -35,6 +39,9 @@ describe("sundew rescore", () => {
     expect(await now(labelled)).to.include({ threat_type: "clean", label: "clean" });
     expect(await now(plain)).to.deep.equal(plain);
     expect((await run("--json")).json).to.include({ examined: 3, changed: 0 });
+
+    const news = await sundew.capture(TRAP, mailWithFiles([{ filename: "a", content: shortcut }]));
+    expect((await receiver.received(1)).map(({ json }) => json.data.id)).to.deep.equal([news.id]);
   });
 });
 

@@ -1,9 +1,11 @@
 import { expect } from "chai";
 import { startSundew } from "../support/appliance.ts";
 import { mailWithFiles, plainMail } from "../support/mail.ts";
+import { needProgram } from "../support/programs.ts";
 import { program } from "../support/samples.ts";
-import { hasClamd, MARKER, prepareClamd, SIGNATURE } from "../support/samples-clamd.ts";
+import { MARKER, prepareClamd, SIGNATURE } from "../support/samples-clamd.ts";
 import { until } from "../support/until.ts";
+import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
 
 const TRAP = "trap@honey.test";
 const malware = mailWithFiles([{ filename: "a", content: program }]);
@@ -53,20 +55,20 @@ describe("PATCH /v1/emails/{id}", () => {
 
 describe("the late ClamAV scan", () => {
   let clamd;
+  let receiver;
   let sundew;
   before(function () {
-    if (!hasClamd) {
-      console.log("      clamd is not installed (Debian: clamav-daemon)");
-      this.skip();
-    }
+    needProgram(this, "clamd");
     clamd = prepareClamd();
   });
-  after(() => Promise.all([sundew?.stop(), clamd?.remove()]));
+  after(() => Promise.all([sundew?.stop(), clamd?.remove(), receiver?.close()]));
 
   it("scans what clamd missed, after a restart too, and raises the alert then", async () => {
-    const settings = { "clamav.socket": clamd.socket };
+    const settings = { "clamav.socket": clamd.socket, ...allowLoopback };
     sundew = await startSundew({ settings });
     await sundew.addHoneypot(TRAP);
+    receiver = await startReceiver();
+    await sundew.api.data("POST", "/v1/webhooks", { url: receiver.url, events: ["threat.detected"] });
     const missed = [];
     for (const content of [MARKER, "minutes", Buffer.alloc(2 ** 20, "a")]) {
       const email = await sundew.capture(TRAP, mailWithFiles([{ filename: "a.bin", content }]));
@@ -85,5 +87,7 @@ describe("the late ClamAV scan", () => {
     expect(infected.findings.find(({ code }) => code === "file_antivirus").evidence).to.equal(SIGNATURE);
     expect(clean.antivirus.status).to.equal("clean");
     expect(large.antivirus.status).to.equal("failed");
+    const alerts = await receiver.received(1);
+    expect(alerts.map(({ json }) => [json.data.id, json.data.threat_type])).to.deep.equal([[infected.id, "malware"]]);
   });
 });

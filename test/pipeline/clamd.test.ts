@@ -4,7 +4,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "chai";
 import { settingsWith } from "../../src/config/load.ts";
 import { scanWithClamd } from "../../src/pipeline/clamd.ts";
-import { hasClamd, MARKER, prepareClamd, SIGNATURE } from "../support/samples-clamd.ts";
+import { needProgram } from "../support/programs.ts";
+import { MARKER, prepareClamd, SIGNATURE } from "../support/samples-clamd.ts";
 
 const scan = (socket, raw, timeout = "30s") =>
   scanWithClamd(settingsWith({ "clamav.socket": socket, "clamav.timeout": timeout }).clamav, Buffer.from(raw));
@@ -38,10 +39,7 @@ describe("scanWithClamd", () => {
   describe("with a real clamd", () => {
     let clamd;
     before(async function () {
-      if (!hasClamd) {
-        console.log("      clamd is not installed (Debian: clamav-daemon)");
-        this.skip();
-      }
+      needProgram(this, "clamd");
       clamd = prepareClamd();
       expect((await scan(clamd.socket, "x")).status, "before it starts").to.equal("pending");
       await clamd.start();

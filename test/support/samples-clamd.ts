@@ -1,15 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { pingClamd } from "../../src/pipeline/clamd.ts";
-
-const program = ["/usr/sbin/clamd", "/usr/local/sbin/clamd"].find(existsSync);
-
-/** Whether Debian's clamav-daemon is installed. */
-export const hasClamd = program !== undefined;
 
 /** The only thing that the test clamd takes for a virus. */
 export const MARKER = "harmless marker for the sundew test signature";
@@ -29,7 +24,7 @@ export function prepareClamd() {
   return {
     socket,
     async start() {
-      child = spawn(program, ["--config-file", config], { stdio: "ignore" });
+      child = spawn("clamd", ["--config-file", config], { stdio: "ignore" });
       while (!(await pingClamd({ socket, timeout: 1000 }))) {
         if (child.exitCode !== null) throw new Error(`clamd ended with status ${child.exitCode}`);
         await pause(25);

@@ -1,9 +1,10 @@
 // Files made by the programs that people use, to check the readers against more than our own idea of each format.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "chai";
+import { needProgram } from "../../support/programs.ts";
 import { drawnPdf, inspectFile, program, qrPng } from "../../support/samples.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
@@ -16,7 +17,10 @@ describe("file inspection, on real files", () => {
     writeFileSync(join(folder, "payload"), program);
     writeFileSync(join(folder, "notes.txt"), "The minutes of the meeting.");
     writeFileSync(join(folder, "sums.csv"), "a,b\n1,=A2+1\n");
-    writeFileSync(join(folder, "letter.rtf"), `{\\rtf1 See the {\\field{\\*\\fldinst HYPERLINK "${URL}"}{\\fldrslt minutes}} of Monday.\\par}`);
+    writeFileSync(
+      join(folder, "letter.html"),
+      `<html><body><p>See the <a href="${URL}">minutes</a>.</p></body></html>`,
+    );
     writeFileSync(join(folder, "code.png"), await qrPng(URL));
     writeFileSync(join(folder, "link.pdf"), await drawnPdf((document) => document.text("Pay", { link: URL })));
   });
@@ -32,25 +36,22 @@ describe("file inspection, on real files", () => {
     return [...traits.map(({ kind }) => kind), ...links.map(({ url }) => url)];
   }
 
-  /** `probe` fails unless the Debian package is installed. */
-  const using = (debian, probe, title, test) =>
-    it(title, async function () {
-      if (spawnSync("sh", ["-c", probe]).status === 0) return test();
-      console.log(`      ${debian} is not installed`);
-      this.skip();
+  const using = (name, title, test) =>
+    it(title, function () {
+      needProgram(this, name);
+      return test();
     }).timeout(180_000);
 
-  for (const [debian, command, extension, itself = []] of [
+  for (const [needed, command, extension, itself = []] of [
     ["zip", "zip", "zip"],
     ["zip", "zip -fz", "64.zip"],
-    ["p7zip-full", "7z a", "7z"],
-    ["p7zip-full", "7z a -mm=LZMA", "lzma.zip"],
+    ["7z", "7z a", "7z"],
+    ["7z", "7z a -mm=LZMA", "lzma.zip"],
     ["tar", "tar -czf", "tgz"],
-    ["xz-utils", "tar -cJf", "txz"],
+    ["xz", "tar -cJf", "txz"],
     ["genisoimage", "genisoimage -J -o", "iso", ["disk_image"]],
   ]) {
-    const probe = `command -v ${extension === "txz" ? "xz" : command.split(" ")[0]}`;
-    using(debian, probe, `looks inside what \`${command}\` makes`, async () => {
+    using(needed, `looks inside what \`${command}\` makes`, async () => {
       run(`${command} bad.${extension} notes.txt payload`);
       run(`${command} good.${extension} notes.txt sums.csv`);
       expect(await look(`bad.${extension}`)).to.deep.equal([...itself, "executable"]);
@@ -58,7 +59,7 @@ describe("file inspection, on real files", () => {
     });
   }
 
-  using("p7zip-full", "command -v 7z", "knows encrypted archives, and the names that they show", async () => {
+  using("7z", "knows encrypted archives, and the names that they show", async () => {
     copyFileSync(join(folder, "payload"), join(folder, "a.exe"));
     for (const made of ["names.7z", "-mem=AES256 aes.zip", "-mhe no-names.7z"]) run(`7z a -psecret ${made} a.exe`);
     expect(await look("names.7z")).to.deep.equal(["encrypted_archive", "executable"]);
@@ -66,7 +67,7 @@ describe("file inspection, on real files", () => {
     expect(await look("no-names.7z")).to.deep.equal(["encrypted_archive"]);
   });
 
-  using("qpdf", "command -v qpdf", "reads a PDF with object streams, under each kind of encryption", async () => {
+  using("qpdf", "reads a PDF with object streams, under each kind of encryption", async () => {
     for (const how of ["40", "128 --use-aes=n", "128 --use-aes=y --cleartext-metadata", "256"]) {
       // The two spaces are the empty user password.
       run(`qpdf --linearize --object-streams=generate --allow-weak-crypto --encrypt  owner ${how} -- link.pdf out.pdf`);
@@ -74,7 +75,7 @@ describe("file inspection, on real files", () => {
     }
   });
 
-  using("imagemagick", "command -v mogrify", "reads a QR code in each kind of image, and none in a photo", async () => {
+  using("mogrify", "reads a QR code in each kind of image, and none in a photo", async () => {
     for (const [options, name] of [
       ["-quality 40 -rotate 20", "code.jpg"],
       ["-interlace JPEG", "code.jpeg"],
@@ -94,18 +95,21 @@ describe("file inspection, on real files", () => {
     expect(await look("photo.jpg")).to.deep.equal([]);
   });
 
-  const office = (module) => `test -x /usr/lib/libreoffice/program/${module}`;
-  const convert = (format, name) =>
-    run(`soffice --headless --convert-to ${format} ${name}`, `-env:UserInstallation=${pathToFileURL(folder)}/profile`);
+  const convert = (format, name, ...more) =>
+    run(
+      `soffice --headless --convert-to ${format} ${name}`,
+      `-env:UserInstallation=${pathToFileURL(folder)}/profile`,
+      ...more,
+    );
 
-  using("libreoffice-writer", office("swriter"), "finds nothing but the link in ordinary documents", async () => {
-    for (const format of ["docx", "doc", "odt", "pdf"]) {
-      convert(format, "letter.rtf");
+  using("lowriter", "finds nothing but the link in ordinary documents", async () => {
+    for (const format of ["docx", "doc", "rtf", "odt", "pdf"]) {
+      convert(format, "letter.html", "--infilter=HTML (StarWriter)");
       expect(await look(`letter.${format}`), format).to.deep.equal([URL]);
     }
   });
 
-  using("libreoffice-calc", office("scalc"), "finds nothing in ordinary spreadsheets", async () => {
+  using("localc", "finds nothing in ordinary spreadsheets", async () => {
     for (const format of ["xlsx", "xls"]) {
       convert(format, "sums.csv");
       expect(await look(`sums.${format}`), format).to.deep.equal([]);

@@ -1,8 +1,10 @@
 import { expect } from "chai";
+import { settingsWith } from "../../../src/config/load.ts";
 import { parseMessage } from "../../../src/message/parse.ts";
 import { noFacts } from "../../../src/scoring/facts.ts";
 import { fileWeights } from "../../../src/scoring/rules/file-weights.ts";
 import { fileRules } from "../../../src/scoring/rules/files.ts";
+import { createScorer } from "../../../src/scoring/scorer.ts";
 import { mailWith, program, zip } from "../../support/samples.ts";
 import { cases } from "../../support/samples-cases.ts";
 
@@ -35,6 +37,18 @@ describe("the file rules", () => {
       }
     });
   }
+
+  it("make a threat of each dangerous carrier by itself, in a message whose text is harmless", async () => {
+    const scorer = createScorer(settingsWith().scoring, null);
+    const hints = ["risky_name", "rare_archive", "encrypted_archive", "encrypted_document"];
+    const malware = fileRules.filter(({ category }) => category === "malware").map(({ code }) => code.slice(5));
+    for (const kind of malware.filter((each) => each in cases && !hints.includes(each))) {
+      for (const [name, content, text] of cases[kind].fires) {
+        const { scores } = scorer.score(await parseMessage(mailWith({ [name]: content }, text)), noFacts);
+        expect(scores.malware, `${kind}: ${name}`).to.be.at.least(50);
+      }
+    }
+  });
 
   it("name the file and the way to it, with hidden characters spelled out", async () => {
     const found = await findings({ "a.zip": zip({ "b.zip": zip({ "c\u202efdp.exe": program }) }) });
