@@ -2,7 +2,7 @@
 import { type Budget, limits } from "./budget.ts";
 import { decodePng } from "./png.ts";
 import { searchForQr } from "./qr.ts";
-import type { Visit } from "./visit.ts";
+import type { Member, Visit } from "./visit.ts";
 
 /** The smallest code that holds a URL has 21 modules a side. */
 const MIN_SIDE = 21;
@@ -12,6 +12,7 @@ const PHOTO_PIXELS = 2_000_000;
 const MAX_PHOTO_PIXELS = 250_000_000;
 /** Less than this is the start of a file whose pixels are missing. */
 const MIN_BYTES = 64;
+const MAX_EMBEDDED = 24;
 
 /**
  * Whether to decode an image, which is then charged for. One that is `spare` is passed over in silence when there are
@@ -46,6 +47,16 @@ function sizeOf(image: Buffer): [number, number] {
   return os2
     ? [image.readUInt16LE(18), image.readUInt16LE(20)]
     : [image.readInt32LE(18), Math.abs(image.readInt32LE(22))];
+}
+
+/** The images that stand in HTML or SVG as data: URIs. */
+export function imagesWithin(markup: string): Member[] {
+  const images: Member[] = [];
+  for (const [, encoded = ""] of markup.matchAll(/data:image\/(?:png|jpe?g|gif|bmp);base64,([\w+/\s]*)/g)) {
+    const image = { name: "embedded image", content: Buffer.from(encoded, "base64"), holder: "document" } as const;
+    if (images.push(image) >= MAX_EMBEDDED) break;
+  }
+  return images;
 }
 
 /** For a PNG, JPEG, GIF or BMP file. */

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { codeOf } from "../../config/failure.ts";
 import type { Attachment, FileTrait, Inspection, Part, TraitKind } from "../files.ts";
 import { admitFile, type Budget, createBudget, limits, outOfTime } from "./budget.ts";
+import { imagesWithin } from "./image.ts";
 import { deceptionOf, extensionOf, isPageName, printable, runsAs } from "./names.ts";
 import { passwordsIn } from "./passwords.ts";
 import { readers } from "./readers.ts";
@@ -121,13 +122,17 @@ async function otherType(content: Buffer): Promise<string | null> {
   return (await fileTypeFromBuffer(content.subarray(0, 8192)).catch(() => undefined))?.mime ?? null;
 }
 
-/**
- * `bodyText` is searched for the passwords of encrypted files. A message and those attached to it share one `budget`.
- */
-export async function inspectParts(
-  parts: readonly Part[],
-  { bodyText, budget = createBudget() }: { bodyText: string; budget?: Budget },
-): Promise<Inspection> {
+export interface Surroundings {
+  /** Searched for the passwords of encrypted files. */
+  readonly bodyText: string;
+  /** Searched for images that are written into it. */
+  readonly bodyHtml?: string | null;
+  /** A message and those attached to it share one. */
+  readonly budget?: Budget;
+}
+
+export async function inspectParts(parts: readonly Part[], surroundings: Surroundings): Promise<Inspection> {
+  const { bodyText, bodyHtml, budget = createBudget() } = surroundings;
   let offered: readonly string[] | undefined;
   const passwords = () => {
     offered ??= passwordsIn(bodyText);
@@ -141,6 +146,7 @@ export async function inspectParts(
     const sha256 = createHash("sha256").update(content).digest("hex");
     attachments.push({ filename, contentType, detectedType, size: content.length, sha256, inline });
   }
+  for (const image of imagesWithin(bodyHtml ?? "")) await inspect(walk, image, "", 0);
   const { traits, links, messages } = walk;
   return { attachments, traits, links: [...links.values()], messages, limitsHit: [...budget.limitsHit] };
 }

@@ -2,6 +2,7 @@
 import { linksInText } from "../links.ts";
 import { outOfTime } from "./budget.ts";
 import { textOf } from "./decode.ts";
+import { imagesWithin } from "./image.ts";
 import { typeOf } from "./signatures.ts";
 import { forEachTag } from "./tags.ts";
 import { commandIn } from "./text.ts";
@@ -95,6 +96,7 @@ export async function readPage(visit: Visit, isSvg: boolean): Promise<void> {
     visit.note("html_smuggling", "its script decodes a file and saves it");
   }
 
+  for (const image of imagesWithin(source)) await visit.open(image);
   if (page.passwordField) visit.note("login_page", "it asks for a password");
   const obfuscation = RUNS_DECODED.exec(code.length <= 10 * MAX_OWN_CODE ? code : "")?.[0];
   if (obfuscation) visit.note("obfuscated_page", obfuscation);

@@ -111,6 +111,14 @@ describe("inspectParts", () => {
       }
     });
 
+    it("that is written into an attached page, or into the body", async () => {
+      const html = `<div><img src="data:image/png;base64,${(await qrPng(URL)).toString("base64")}">`;
+      expect(await urls("a", html)).to.deep.equal([URL]);
+      const { links, attachments } = await inspectParts([], { bodyText: "", bodyHtml: html });
+      expect(links).to.deep.equal([{ url: URL, file: "embedded image", qr: true }]);
+      expect(attachments).to.deep.equal([]);
+    });
+
     it("in a PDF, as an image or drawn as squares", async () => {
       const image = await qrPng(URL);
       const { size, isDark } = await qrModules(URL);
