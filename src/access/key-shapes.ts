@@ -56,7 +56,10 @@ export const ApiKey = closed(
 export type ApiKey = Static<typeof ApiKey>;
 
 export const IssuedKey = closed(
-  { ...ApiKey.properties, key: Type.String({ description: "The secret. It is shown this once." }) },
+  {
+    ...ApiKey.properties,
+    key: Type.String({ description: "The secret. It is shown this once.", example: "sdw_3fa9c1…" }),
+  },
   { title: "IssuedApiKey" },
 );
 export type IssuedKey = Static<typeof IssuedKey>;

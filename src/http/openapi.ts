@@ -23,7 +23,7 @@ export function openApiDocument(routes: readonly Route[], serverUrl: string): ob
   const schemas: Record<string, unknown> = {};
   return {
     openapi: "3.0.3",
-    info: { title: "Sundew", version, description, license: { name: "MIT" } },
+    info: { title: "Sundew", version, description },
     servers: [{ url: serverUrl }],
     tags: [...new Set(routes.map((route) => route.tag))].map((name) => ({ name })),
     paths: hoist(paths, schemas),

@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { execSync } from "node:child_process";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { Ajv } from "ajv";
 import formats from "ajv-formats";
 import { expect } from "chai";
 import { chromium } from "playwright-core";
 import { startSundew } from "../support/appliance.ts";
+import { needProgram } from "../support/programs.ts";
 
 describe("the API's description", () => {
   let sundew, document, operations;
@@ -91,13 +91,8 @@ describe("the API's description", () => {
   });
 
   it("has an explorer that works under any host name, and asks no other server", async function () {
-    const executablePath = process.env.PATH.split(delimiter)
-      .map((folder) => join(folder, "chromium"))
-      .find(existsSync);
-    if (!executablePath) {
-      console.log("      Skipped: chromium is not installed.");
-      this.skip();
-    }
+    needProgram(this, "chromium");
+    const executablePath = execSync("command -v chromium", { encoding: "utf8" }).trim();
     const args = ["--host-resolver-rules=MAP box.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"];
     const browser = await chromium.launch({ executablePath, args });
     try {
