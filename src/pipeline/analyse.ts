@@ -1,4 +1,5 @@
 // Runs in an analysis process only.
+import { fingerprintOf } from "../message/fingerprint.ts";
 import type { Mailbox, Message } from "../message/message.ts";
 import { parseMessage } from "../message/parse.ts";
 import type { Facts } from "../scoring/facts.ts";
@@ -40,6 +41,7 @@ export async function analyse(raw: Buffer, facts: Facts, scorer: Scorer): Promis
       antivirus: facts.antivirus,
     },
     searchText: searchTextOf(message),
+    fingerprint: fingerprintOf(message),
   };
 }
 

@@ -1,5 +1,6 @@
 // What an analysis process reports about a message. It is plain data, since it crosses a process boundary.
 import type { Attachment } from "../message/files.ts";
+import type { Fingerprint } from "../message/fingerprint.ts";
 import type { Link } from "../message/message.ts";
 import type { Antivirus, Authentication, Facts } from "../scoring/facts.ts";
 import type { Verdict } from "../scoring/verdict.ts";
@@ -27,6 +28,8 @@ export interface Analysis {
   readonly details: Details;
   /** What goes into the full-text index. */
   readonly searchText: string;
+  /** Null for a message that defeated analysis, which joins no campaign. */
+  readonly fingerprint: Fingerprint | null;
 }
 
 /** The record of a message that defeated analysis. `heading` is an analysis of its headers alone, if that worked. */
@@ -54,6 +57,7 @@ export function partialAnalysis(heading: Analysis | null, facts: Facts, reason: 
     searchText: "",
     ...heading,
     attachments: [],
+    fingerprint: null,
     details: {
       verdict: {
         scores: verdict?.scores ?? { spam: 0, phishing: 0, malware: 0 },
