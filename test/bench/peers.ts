@@ -1,0 +1,49 @@
+// Starts a peer through the script that --peers names: `SCRIPT start FOLDER NAME` and `SCRIPT stop FOLDER`.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const ports = { postfix: 2601, mailpit: 2602, mailpitHttp: 8602, rspamdScan: 11333, rspamdLearn: 11334 };
+
+/** With `kept`, the peer's data stays in that folder for the next run. */
+export async function withPeer(script, name, work, kept = undefined) {
+  const folder = kept ?? mkdtempSync(join(tmpdir(), "sundew-peer-"));
+  try {
+    execFileSync("bash", [script, "start", folder, name], { stdio: "ignore" });
+    return await work(folder);
+  } finally {
+    execFileSync("bash", [script, "stop", folder], { stdio: "ignore" });
+    // The script signals its servers, and does not wait for them to let go of their ports.
+    await sleep(2000);
+    if (!kept) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Posts each body to Rspamd, so many at a time. */
+export async function postAll(url, bodies, connections) {
+  const rest = bodies.values();
+  const post = (body) =>
+    new Promise((resolve, reject) => {
+      request(url, { method: "POST", agent: false }, (response) =>
+        response.resume().on("end", () => resolve(response.statusCode)),
+      )
+        .on("error", reject)
+        .end(body);
+    });
+  const statuses = [];
+  await Promise.all(
+    Array.from({ length: connections }, async () => {
+      for (const body of rest) statuses.push(await post(body));
+    }),
+  );
+  return statuses;
+}
+
+/** Rspamd uses its Bayes classifier only once it has learned 200 messages of each kind. */
+export async function teachRspamd({ wanted, unwanted }) {
+  await postAll(`http://127.0.0.1:${ports.rspamdLearn}/learnham`, wanted, 2);
+  await postAll(`http://127.0.0.1:${ports.rspamdLearn}/learnspam`, unwanted, 2);
+}
