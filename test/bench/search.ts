@@ -1,25 +1,15 @@
 // Full-text search of the same 100,000 messages in Sundew and in Mailpit. Both stores are kept in the work folder.
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { startSundew } from "../support/appliance.ts";
 import { ingest } from "./ingest.ts";
 import { sendLoad, stuffed, TRAP } from "./load.ts";
+import { filledOnce } from "./work.ts";
 import { ports, withPeer } from "./peers.ts";
-import { figure, median, printTable, progress, repeat, timed } from "./report.ts";
+import { figure, median, printTable, repeat, timed } from "./report.ts";
 
 const COUNT = 100_000;
 const QUERIES = ["unsubscribe", "invoice", "bitcoin wallet", '"verify your account"', "kubernetes", "zyxwvu"];
-
-/** Fills a folder once. It is marked only when that has finished, so an interrupted fill starts again. */
-export async function filledOnce(folder, fill) {
-  if (existsSync(join(folder, "filled"))) return folder;
-  progress(`filling ${folder}`);
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  await fill(folder);
-  writeFileSync(join(folder, "filled"), "");
-  return folder;
-}
 
 const timeEach = (search) =>
   repeat(QUERIES.length, async (at) =>
