@@ -1,6 +1,7 @@
 // A command's file is loaded only when it is run, which keeps `sundew --help` quick.
 import { Command, CommanderError } from "commander";
 import { codeOf, Failure } from "../config/failure.ts";
+import { maskSecrets } from "../config/masking.ts";
 import { version } from "../config/package.ts";
 import { printable } from "./terminal.ts";
 
@@ -46,7 +47,7 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     process.exitCode = 1;
-    if (error instanceof Failure) console.error(`sundew: ${printable(error.message)}`);
+    if (error instanceof Failure) console.error(`sundew: ${printable(maskSecrets(error.message))}`);
     else if (codeOf(error) === "SQLITE_FULL") console.error("sundew: The disk is full. Free some space and try again.");
     else console.error(error);
   }

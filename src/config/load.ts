@@ -23,7 +23,8 @@ export function configPath(named: string | undefined, env: Environment = process
 
 export function loadSettings(named?: string, env: Environment = process.env): Settings {
   const path = configPath(named, env);
-  return build(new Map([...(named !== undefined || existsSync(path) ? fromFile(path) : []), ...fromEnvironment(env)]));
+  const file = named !== undefined || existsSync(path) ? path : null;
+  return build(new Map([...(file ? fromFile(file) : []), ...fromEnvironment(env)]), file);
 }
 
 /** The defaults with some settings replaced, by dotted name and in their YAML form. */
@@ -33,7 +34,7 @@ export function settingsWith(values: Readonly<Record<string, unknown>> = {}): Se
   return build(new Map(Object.entries(values).map(([name, value]) => [name, { value, where: () => "settings" }])));
 }
 
-function build(given: ReadonlyMap<string, Given>): Settings {
+function build(given: ReadonlyMap<string, Given>, config_file: string | null = null): Settings {
   const parse = (name: string): unknown => {
     const source = given.get(name);
     const setting = declared.get(name);
@@ -48,7 +49,7 @@ function build(given: ReadonlyMap<string, Given>): Settings {
     section,
     Object.fromEntries(Object.keys(settings).map((key) => [key, parse(`${section}.${key}`)])),
   ]);
-  return { data_dir: resolve(String(parse("data_dir"))), ...Object.fromEntries(values) };
+  return { data_dir: resolve(String(parse("data_dir"))), config_file, ...Object.fromEntries(values) };
 }
 
 function* fromEnvironment(env: Environment): Generator<[string, Given]> {

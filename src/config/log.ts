@@ -1,4 +1,5 @@
 import { type Logger, pino } from "pino";
+import { maskSecrets } from "./masking.ts";
 
 export type Log = Logger;
 
@@ -8,6 +9,7 @@ export function createLog(level: string): Log {
     {
       level,
       base: null,
+      hooks: { streamWrite: maskSecrets },
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
     },

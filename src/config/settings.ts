@@ -45,7 +45,11 @@ export const sections = {
 type Values<Section> = { readonly [K in keyof Section]: Section[K] extends Setting<infer T> ? T : never };
 
 /** Plain data, so that it can be handed to threads and child processes. Sizes are bytes; durations, milliseconds. */
-export type Settings = { readonly data_dir: string } & {
+export type Settings = {
+  readonly data_dir: string;
+  /** The file that they were read from, if any. */
+  readonly config_file: string | null;
+} & {
   readonly [S in keyof typeof sections]: Values<(typeof sections)[S]>;
 };
 

@@ -68,7 +68,7 @@ export const Attachment = closed(
     content_type: text("application/pdf", "As declared."),
     detected_type: nullable(text("application/pdf", "From its bytes.")),
     size: Type.Integer({ example: 48_113 }),
-    sha256: Type.String(),
+    sha256: text("9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08"),
     inline: Type.Boolean({ example: false }),
   },
   { title: "Attachment" },
@@ -77,11 +77,11 @@ export type Attachment = Static<typeof Attachment>;
 
 const Finding = closed(
   {
-    code: Type.String({ description: "Stable across releases." }),
+    code: text("link_text_mismatch", "Stable across releases."),
     category: oneOf(categories),
     points: Type.Number({ description: "How much it weighed. Negative points speak for the message." }),
-    description: Type.String(),
-    evidence: Type.String(),
+    description: text("A link shows one site and leads to another."),
+    evidence: text("mail.example → mail-upgrade.example"),
   },
   { title: "Finding" },
 );
@@ -111,7 +111,7 @@ export const Email = closed(
       detail: nullable(Type.String({ description: "The signature, or why there is no verdict." })),
     }),
     headers: Type.Array(closed({ name: text("Subject"), value: text("Your mailbox is almost full") })),
-    text: Type.String(),
+    text: text("Your mailbox is almost full."),
     html: nullable(Type.String({ description: "Sanitised: it runs nothing and loads nothing." })),
     body_error: nullable(
       Type.String({ description: "Why `headers`, `text` and `html` are empty, if they can't be read." }),

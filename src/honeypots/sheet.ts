@@ -22,6 +22,8 @@ export interface Layout<Column extends string> {
   readonly key: NoInfer<Column>;
   /** Tells a value of the key column from a title, in a list with no header. */
   looksLikeKey(text: string): boolean;
+  /** Reads a line of several cells in a list with no header. */
+  unheaded?(cells: readonly string[]): SheetRow<Column>["cells"];
 }
 
 interface Line {
@@ -92,6 +94,7 @@ function bareList<Column extends string>(lines: readonly Line[], layout: Layout<
   const titles = start < 0 ? lines : lines.slice(0, start);
   const rows = lines.slice(titles.length).flatMap(({ line, cells }) => {
     const filled = cells.filter(Boolean);
+    if (filled.length > 1 && layout.unheaded) return [{ line, cells: layout.unheaded(filled) }];
     if (filled.length > 1 && !filled.every(layout.looksLikeKey)) {
       throw problemAt(line, `it has several columns, but no header above it names one ${layout.key}. Add a header.`);
     }

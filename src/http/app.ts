@@ -5,6 +5,7 @@ import helmet from "helmet";
 import { codeOf, Failure } from "../config/failure.ts";
 import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
+import { describeRequirement } from "./caller.ts";
 import { describeError, MAX_BODY_BYTES } from "./errors.ts";
 import type { Feature } from "./feature.ts";
 import { type Gate, RateLimited } from "./gate.ts";
@@ -26,7 +27,7 @@ interface Needs {
   onExchange(exchange: Exchange): void;
 }
 
-// curl's -d labels JSON as a form, so the declared type is ignored. No cookie opens the API, so this invites no forgery.
+// curl's -d labels JSON as a form, so the declared type is ignored. Only /v1/auth reads a cookie, and it checks the type.
 const readBody = promisify(express.json({ limit: MAX_BODY_BYTES, type: () => true, strict: false }));
 
 export function createApp({ settings, log, gate, features, onExchange }: Needs): Express {
@@ -119,11 +120,7 @@ function secretOf(request: Request, route: Route): string | undefined {
 }
 
 function lacking({ permission }: Route): Failure {
-  const needed =
-    permission === "keys:manage"
-      ? "admin, or all of emails:read, emails:write, honeypots:read, honeypots:write, reports:read and webhooks:manage"
-      : `the permission ${permission}`;
-  return new Failure("forbidden", `This call needs ${needed}.`, { required: permission });
+  return new Failure("forbidden", `This call needs ${describeRequirement(permission)}.`, { required: permission });
 }
 
 function reportError(log: Log): ErrorRequestHandler {

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { Request, Response } from "express";
+import { maskSecrets } from "../config/masking.ts";
 import { type ApiError, statusOfCode } from "./errors.ts";
 import type { RateLimited } from "./gate.ts";
 import { type Answer, type Download, isEnveloped, type Route } from "./route.ts";
@@ -43,7 +44,7 @@ function safeFilename(name: string): string {
 export function sendError(response: Response, error: ApiError): void {
   response.removeHeader("Content-Disposition");
   response.status(statusOfCode[error.code]).type("json");
-  response.json({ success: false, error, meta: metaOf(response) });
+  response.send(maskSecrets(JSON.stringify({ success: false, error, meta: metaOf(response) })));
 }
 
 export function sendRateLimited(response: Response, { message, retryAfterSeconds }: RateLimited): void {

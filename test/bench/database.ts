@@ -32,7 +32,13 @@ function seeded(seed) {
 
 function schemaDigest() {
   const files = readdirSync(migrationsFolder, { recursive: true }).filter((name) => name.endsWith(".sql"));
-  return hash("sha256", files.sort().map((name) => readFileSync(join(migrationsFolder, name))).join()).slice(0, 8);
+  return hash(
+    "sha256",
+    files
+      .sort()
+      .map((name) => readFileSync(join(migrationsFolder, name)))
+      .join(),
+  ).slice(0, 8);
 }
 
 /** Resolves with the data folder. A year of mail, with a few busy honeypots and sources and a long tail of both. */
@@ -44,7 +50,11 @@ export function databaseOf(size, { corpus, work }) {
     const addressOf = (id) => (id === 1 ? TRAP : `trap${id}@honey.test`);
     await core.store.write((tx) => {
       for (let id = 1; id <= HONEYPOTS; id++) {
-        const vendor = id % 100 === 0 && { purpose: "leak-detection", given_to: `Shop ${id}`, expected_senders: [`shop${id}.test`] };
+        const vendor = id % 100 === 0 && {
+          purpose: "leak-detection",
+          given_to: `Shop ${id}`,
+          expected_senders: [`shop${id}.test`],
+        };
         createHoneypot(tx, cliCaller, { email_address: addressOf(id), purpose: "monitoring", ...vendor });
       }
     });
@@ -82,7 +92,15 @@ export function databaseOf(size, { corpus, work }) {
       return {
         receivedAt,
         size: packed.size,
-        envelope: { from, recipients, ip, port: 1024 + (n % 60_000), helo: `mx${source}.test`, tls: source % 3 ? "TLSv1.3" : null, oddities: [] },
+        envelope: {
+          from,
+          recipients,
+          ip,
+          port: 1024 + (n % 60_000),
+          helo: `mx${source}.test`,
+          tls: source % 3 ? "TLSv1.3" : null,
+          oddities: [],
+        },
         country: source % 20 ? countries[Math.floor(((source % 997) / 997) ** 3 * countries.length)] : null,
         asn: 64_512 + (source % 1000),
         honeypots: new Map([[honeypot, recipients]]),
@@ -97,7 +115,9 @@ export function databaseOf(size, { corpus, work }) {
           sentAt: receivedAt - skewed(86_400_000),
           attachments: template.attachments.slice(0, 1),
           searchText: `${tag} ${template.searchText.slice(0, 300)}`,
-          fingerprint: lone ? template.fingerprint?.map((each, at) => (at < 3 ? each : random() * 65_536)) : template.fingerprint,
+          fingerprint: lone
+            ? template.fingerprint?.map((each, at) => (at < 3 ? each : random() * 65_536))
+            : template.fingerprint,
         },
       };
     }
@@ -106,7 +126,10 @@ export function databaseOf(size, { corpus, work }) {
       if (done % 200_000 === 0) progress(`${done} emails`);
       const emails = Array.from({ length: Math.min(BATCH, size - done) }, (_, at) => emailAt(done + at));
       await core.store.write((tx) => {
-        const batch = emails.map((each) => ({ ...each, messageId: insertMessage(tx, packed, each.envelope, each.receivedAt) }));
+        const batch = emails.map((each) => ({
+          ...each,
+          messageId: insertMessage(tx, packed, each.envelope, each.receivedAt),
+        }));
         core.ledger.record(tx, batch, "capture");
       });
     }

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { startSundew } from "../support/appliance.ts";
 import { ingest } from "./ingest.ts";
 import { sendLoad, stuffed, TRAP } from "./load.ts";
-import { filledOnce } from "./work.ts";
 import { ports, withPeer } from "./peers.ts";
 import { figure, median, printTable, repeat, timed } from "./report.ts";
+import { filledOnce } from "./work.ts";
 
 const COUNT = 100_000;
 const QUERIES = ["unsubscribe", "invoice", "bitcoin wallet", '"verify your account"', "kubernetes", "zyxwvu"];

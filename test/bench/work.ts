@@ -12,4 +12,3 @@ export async function filledOnce(folder, fill) {
   writeFileSync(join(folder, "filled"), "");
   return folder;
 }
-

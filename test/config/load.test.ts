@@ -8,7 +8,7 @@ import { scratchFolder } from "../support/scratch.ts";
 function load(yaml, env = {}) {
   const path = join(scratchFolder(), "sundew.yaml");
   writeFileSync(path, yaml);
-  return loadSettings(path, env);
+  return { ...loadSettings(path, env), config_file: null };
 }
 
 describe("settings", () => {
