@@ -101,6 +101,8 @@ CREATE TABLE emails (
   subject TEXT NOT NULL,
   recipients TEXT NOT NULL
 ) STRICT;
+-- Counting a range of ids through the table itself would read every row whole.
+CREATE INDEX emails_id ON emails (id);
 CREATE INDEX emails_message ON emails (message_id);
 CREATE INDEX emails_honeypot ON emails (honeypot_id);
 CREATE INDEX emails_campaign ON emails (campaign_id);

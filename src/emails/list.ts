@@ -38,7 +38,10 @@ export const emailList = defineList({
       'words in the subject, sender, text, file names or link hosts; "a phrase", prefix* and -not work',
       search,
     ),
-    date_range: column.custom("a period up to now such as 24h or 7d, or START,END in ISO 8601", receivedWithin),
+    date_range: {
+      ...column.custom("a period up to now such as 24h or 7d, or START,END in ISO 8601", receivedWithin),
+      clustered: true,
+    },
     id: column.id("emails.id", emailIds),
     honeypot_id: column.id("honeypot_id", honeypotIds),
     campaign_id: column.orNull(column.id("campaign_id", campaignIds)),

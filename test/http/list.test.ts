@@ -164,6 +164,23 @@ describe("the list engine", () => {
       .empty;
   });
 
+  it("finds a time range at either end of a long list", async () => {
+    const other = openTestCore();
+    await recordEmails(
+      other,
+      Array.from({ length: 1200 }, (_, n) => ({ receivedAt: START + n * 1000 })),
+    );
+    const from = async (second, more) => {
+      const query = `received_at=gte:${new Date(START + second * 1000).toISOString()}&limit=2&${more}`;
+      const { data, pagination } = await listPage(other.store, emailList, new URLSearchParams(query));
+      return [...data.map((each) => Number(each.id.slice(3))), pagination.total];
+    };
+    expect(await from(999, "")).to.eql([1000, 1001, 201]);
+    expect(await from(1100, "page=2")).to.eql([1103, 1104, 100]);
+    expect(await from(1100, "sort=id:desc")).to.eql([1200, 1199, 100]);
+    await other.close();
+  });
+
   it("runs a pattern that backtracking would never finish", async () => {
     const other = openTestCore();
     await recordEmails(other, [{ subject: `${"a".repeat(900)}!` }]);

@@ -16,6 +16,8 @@ export interface Column {
   readonly takes: string;
   /** What it sorts by. Absent for a field that holds several values. */
   readonly order?: Sql;
+  /** Its matches lie together in the table, as those of a time range do. */
+  readonly clustered?: boolean;
   /** Throws BadFilter. */
   where(filter: Filter): Condition;
 }
@@ -118,7 +120,7 @@ export function time(source: string | Sql): Column {
   const value = refer(source);
   const takes = "an ISO 8601 date or time";
   const parse = (operand: string) => parseTime(operand) ?? bad(takes, operand);
-  return column(value, {
+  const plain = column(value, {
     takes,
     shown: sql`strftime('%Y-%m-%dT%H:%M:%fZ', ${value} / 1000.0, 'unixepoch')`,
     isAmong(operands) {
@@ -131,6 +133,7 @@ export function time(source: string | Sql): Column {
       return operator.startsWith("g") ? sql`${value} >= ${edge}` : sql`${value} < ${edge}`;
     },
   });
+  return { ...plain, clustered: true };
 }
 
 /** One of a fixed set. With `ranked`, comparisons follow the order of `values` and sorting follows `ranked`. */

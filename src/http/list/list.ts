@@ -26,6 +26,8 @@ interface Rows<Row> extends Compilable<Row> {
   orderBy(order: Expression<unknown>): Rows<Row>;
 }
 
+const NEAR_END = 1000;
+
 export function defineList<Shape extends TObject, Row>(list: List<Shape, Row>): List<Shape, Row> {
   return list;
 }
@@ -41,17 +43,27 @@ export async function listPage<Shape extends TObject, Row>(
   const { page, limit, fields } = request;
   const conditions = [...(scope ? [scope] : []), ...request.conditions].map((each) => sql`(${each})`);
   const table = sql.table(list.table);
-  const matching = conditions.length > 0 ? sql`${table} where ${sql.join(conditions, sql` and `)}` : table;
+  const where = conditions.length > 0 ? sql`where ${sql.join(conditions, sql` and `)}` : sql``;
   const order = sql.join(request.order);
   const id = sql.ref(`${list.table}.id`);
+  const offset = (page - 1) * limit;
+  const rowsFrom = (source: Expression<unknown>, by: Expression<unknown>) => {
+    const ids = sql`select ${id} from ${source} ${where} order by ${by} limit ${limit} offset ${offset}`;
+    return store.read(list.rows.where(sql`${id} in (${ids})`).orderBy(order));
+  };
 
-  const ids = sql`select ${id} from ${matching} order by ${order} limit ${limit} offset ${(page - 1) * limit}`;
-  const [rows, [count]] = await store.readTogether([
-    list.rows.where(sql`${id} in (${ids})`).orderBy(order),
-    sql<{ total: number }>`select count(*) as total from ${matching}`.compile(db),
-  ]);
+  // SQLite walks the rows in the order asked for until the page is full, which takes long when all matches lie at the
+  // far end. So only the near end is tried that way; after that, the + makes it start from the filter's own index.
+  const nearEnd = sql`(select * from ${table} order by ${order} limit ${NEAR_END}) as ${table}`;
+  let rows = await rowsFrom(request.clustered ? nearEnd : table, order);
+  if (request.clustered && rows.length < limit) rows = await rowsFrom(table, sql`+${order}`);
+
+  // A page that is not full is the last, which saves a second scan for a rare pattern.
+  const isLast = rows.length < limit && (rows.length > 0 || page === 1);
+  const counting = sql<{ total: number }>`select count(*) as total from ${table} ${where}`.compile(db);
+  const total = isLast ? offset + rows.length : ((await store.read(counting))[0]?.total ?? 0);
   const items = rows.map((row) => list.present(row));
-  return pageOf(fields ? items.map((item) => pick(item, fields)) : items, page, limit, count?.total ?? 0);
+  return pageOf(fields ? items.map((item) => pick(item, fields)) : items, page, limit, total);
 }
 
 function pick<Item extends object>(item: Item, fields: readonly string[]): Partial<Item> {

@@ -9,6 +9,8 @@ export interface ListRequest {
   readonly page: number;
   readonly limit: number;
   readonly conditions: readonly Condition[];
+  /** The order is by id alone, and a filter is on a clustered column. */
+  readonly clustered: boolean;
   /** The last is always the id. */
   readonly order: readonly RawBuilder<unknown>[];
   /** Null for all of them. */
@@ -31,11 +33,13 @@ export function sortableIn(columns: Columns): string[] {
 export function readListRequest(query: URLSearchParams, columns: Columns, fields: readonly string[]): ListRequest {
   const filters = [...query].filter(([name]) => !controls.includes(name));
   if (filters.length > MAX_FILTERS) refuse("The query", "", `takes at most ${MAX_FILTERS} filters`);
+  const order = orderOf(query, columns);
   return {
     page: wholeNumber(query, "page", 1, 1_000_000_000),
     limit: wholeNumber(query, "limit", DEFAULT_LIMIT, MAX_LIMIT),
     conditions: filters.map(([name, value]) => conditionOf(columns, name, value)),
-    order: orderOf(query, columns),
+    clustered: order.length === 1 && filters.some(([name]) => columns[name]?.clustered),
+    order,
     fields: selection(query, fields),
   };
 }
