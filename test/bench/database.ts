@@ -1,7 +1,9 @@
 // Large databases, filled through the ledger and all its steps. The analyses are real ones of the corpus, cut down to
 // small emails, and each copy gets its own time, honeypot, source, subject and link.
+
+import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { cliCaller } from "../../src/access/permissions.ts";
 import { createHoneypot } from "../../src/honeypots/honeypots.ts";
@@ -11,8 +13,10 @@ import { noFacts } from "../../src/scoring/facts.ts";
 import { createScorer } from "../../src/scoring/scorer.ts";
 import { migrationsFolder } from "../../src/store/migrate.ts";
 import { packMessage } from "../../src/store/packing.ts";
+import { startSundew } from "../support/appliance.ts";
 import { openTestCore } from "../support/core.ts";
 import { mailWithFiles } from "../support/mail.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { TRAP } from "./load.ts";
 import { progress } from "./report.ts";
 import { filledOnce } from "./work.ts";
@@ -135,4 +139,23 @@ export function databaseOf(size, { corpus, work }) {
     }
     await core.close();
   });
+}
+
+/** A scratch copy, so that a benchmark can change it. */
+export async function copyOf(size, context) {
+  const dataDir = scratchFolder();
+  copyFileSync(join(await databaseOf(size, context), "sundew.db"), join(dataDir, "sundew.db"));
+  // Otherwise the first commit would wait for the whole copy to reach the disk.
+  execFileSync("sync", [join(dataDir, "sundew.db")]);
+  return dataDir;
+}
+
+export async function withCopyOf(size, context, settings, work) {
+  const sundew = await startSundew({ dataDir: await copyOf(size, context), settings });
+  try {
+    return await work(sundew);
+  } finally {
+    await sundew.stop();
+    rmSync(sundew.dataDir, { recursive: true });
+  }
 }

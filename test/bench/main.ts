@@ -5,12 +5,23 @@ import { cpus, tmpdir, totalmem } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { packagePath } from "../../src/config/package.ts";
+import { everyEndpoint } from "./api.ts";
+import { everyCommand } from "./commands.ts";
 import { againstPeers, otherLoads } from "./ingest.ts";
 import { loadCorpus } from "./mail.ts";
+import { underPressure } from "./pressure.ts";
 import { scanFolder } from "./scan.ts";
 import { fullText } from "./search.ts";
 
-const suites = { ingest: againstPeers, loads: otherLoads, scan: scanFolder, search: fullText };
+const suites = {
+  ingest: againstPeers,
+  loads: otherLoads,
+  scan: scanFolder,
+  search: fullText,
+  api: everyEndpoint,
+  pressure: underPressure,
+  commands: everyCommand,
+};
 const ifThere = (path) => (existsSync(packagePath(path)) ? packagePath(path) : undefined);
 
 const command = new Command("npm run bench --")

@@ -1,0 +1,81 @@
+// Every endpoint, on databases of each size.
+import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
+import { timingClient } from "./client.ts";
+import { withCopyOf } from "./database.ts";
+import { exportAll, monthlyReport } from "./heavy.ts";
+import { memoryOf, peakMemoryDuring } from "./memory.ts";
+import { queriesFor } from "./queries.ts";
+import { median, percentile, printTable, progress, repeat, timed } from "./report.ts";
+import { tour } from "./tour.ts";
+
+const QUICK_REPEATS = 20;
+const SLOW_REPEATS = 3;
+
+async function measure(sundew, size, webhookUrl) {
+  const { call, timings, untimed } = timingClient(sundew);
+  const groups = {};
+  for (const [group, calls] of Object.entries(queriesFor(size))) {
+    for (const each of calls) await repeat(group.startsWith("Any") ? SLOW_REPEATS : QUICK_REPEATS, () => call(each));
+    const results = calls.map((each) => [each, percentile(timings.get(each), 0.95)]);
+    groups[group] = {
+      overall: percentile(
+        calls.flatMap((each) => timings.get(each)),
+        0.95,
+      ),
+      results,
+    };
+    for (const each of calls) timings.delete(each);
+  }
+
+  const files = {};
+  for (const format of ["pdf", "xlsx", "csv", "json"]) {
+    files[`Monthly report, ${format} (ms)`] = median(
+      await repeat(SLOW_REPEATS, () => timed(() => monthlyReport(call, format))),
+    );
+  }
+  for (const format of ["csv", "json", "xlsx"]) {
+    const before = memoryOf(sundew.child.pid);
+    const peak = await peakMemoryDuring(sundew.child.pid, async () => {
+      files[`Export of everything, ${format} (ms)`] = await timed(() => exportAll(sundew, format));
+    });
+    files[`Extra memory for it, ${format} (MB)`] = peak - before;
+  }
+  untimed.delete("GET /api/v1/analytics/export");
+
+  await repeat(SLOW_REPEATS, (round) => tour(call, round, sundew, webhookUrl));
+  if (untimed.size > 0) throw new Error(`The tour leaves out: ${[...untimed].join(", ")}`);
+  return { groups, files, others: Object.fromEntries([...timings].map(([name, times]) => [name, median(times)])) };
+}
+
+export async function everyEndpoint(context) {
+  const { sizes } = context;
+  const receiver = await startReceiver();
+  const results = await repeat(sizes.length, (at) => {
+    progress(`the API at ${sizes[at]} emails`);
+    return withCopyOf(sizes[at], context, allowLoopback, (sundew) => measure(sundew, sizes[at], receiver.url));
+  });
+  await receiver.close();
+
+  const heads = sizes.map((size) => `${size.toLocaleString("en")} emails`);
+  const largest = results.at(-1);
+  const across = (part) => Object.keys(largest[part]).map((name) => [name, ...results.map((each) => each[part][name])]);
+  const groups = Object.entries(largest.groups);
+  printTable(
+    "Lists and analytics: p95 in ms",
+    ["Calls", ...heads, "Slowest call at the largest size", "Its p95"],
+    groups.map(([name, { results: calls }]) => [
+      `${name} (${calls.length})`,
+      ...results.map((each) => each.groups[name].overall),
+      ...calls.toSorted((a, b) => b[1] - a[1])[0],
+    ]),
+  );
+  printTable(
+    "Each of those calls: p95 in ms",
+    ["Call", ...heads],
+    groups.flatMap(([name, { results: calls }]) =>
+      calls.map(([each], at) => [each, ...results.map((result) => result.groups[name].results[at][1])]),
+    ),
+  );
+  printTable("Reports and exports", ["Work", ...heads], across("files"));
+  printTable("Every other endpoint: median in ms", ["Call", ...heads], across("others"));
+}
