@@ -38,7 +38,10 @@ export async function apiClient(url, key) {
       });
       const bytes = Buffer.from(await response.arrayBuffer());
       const type = response.headers.get("content-type") ?? "";
-      const parsed = /^application\/([\w.]+\+)?json/.test(type) ? JSON.parse(bytes.toString()) : bytes.toString();
+      const parsed =
+        bytes.length > 0 && /^application\/([\w.]+\+)?json/.test(type)
+          ? JSON.parse(bytes.toString())
+          : bytes.toString();
       check(method.toLowerCase(), path, response.status, type, parsed);
       return { status: response.status, headers: response.headers, body: parsed, bytes };
     }
