@@ -12,15 +12,43 @@ const deliveries = db.selectFrom("deliveries").select("id");
 const olderThan = (webhook: number, status: DeliveryStatus, time: number) =>
   deliveries.where("webhook_id", "=", webhook).where("status", "=", status).where("since", "<", time);
 
-/** Removes those of the events that nothing waits for or refers to any more. */
-export function dropUnusedEvents(tx: Transaction, ids: readonly number[]): void {
+/** Removes the events of rows that have just been deleted, unless others refer to them. Returns the number of rows. */
+function dropUnusedEvents(tx: Transaction, gone: readonly { event_id: number }[]): number {
   tx.run(
     db
       .deleteFrom("events")
-      .where("id", "in", among(ids))
+      .where("id", "in", among(gone.map((row) => row.event_id)))
       .where(sql<boolean>`not exists (select 1 from deliveries where event_id = events.id)`)
       .where(sql<boolean>`not exists (select 1 from syslog_queue where event_id = events.id)`),
   );
+  return gone.length;
+}
+
+/** Takes up to `size` events off the syslog queue, as far as the event `last`. */
+export function dequeueSyslog(tx: Transaction, last: number, size: number): number {
+  const some = db.selectFrom("syslog_queue").select("event_id").where("event_id", "<=", last).limit(size);
+  return dropUnusedEvents(
+    tx,
+    tx.all(db.deleteFrom("syslog_queue").where("event_id", "in", some).returning("event_id")),
+  );
+}
+
+/** Drops what the syslog server has not taken in time, and returns how many events that was. */
+export async function expireSyslog(store: Store, settings: Settings, stopped: () => boolean, now = Date.now()) {
+  const oldest = db
+    .selectFrom("syslog_queue")
+    .innerJoin("events", "events.id", "event_id")
+    .select(["id", "created_at"])
+    .orderBy("event_id");
+  const isOverdue = (row: { created_at: number }) => row.created_at < now - settings.webhooks.retry_for;
+  let count = 0;
+  if (!store.all(oldest.limit(1)).some(isOverdue)) return count;
+  await inSlices(store, (tx, size) => {
+    const dropped = dequeueSyslog(tx, tx.all(oldest.limit(size)).findLast(isOverdue)?.id ?? 0, size);
+    count += dropped;
+    return dropped === size && !stopped();
+  });
+  return count;
 }
 
 /** Gives up on what has waited too long, and removes old deliveries and those of deleted webhooks. */
@@ -32,14 +60,8 @@ export async function tidyOutbox(store: Store, settings: Settings, stopped: () =
     if (stopped() || !store.get(rows.limit(1))) return;
     await inSlices(store, (tx, size) => change(tx, rows.limit(size)) === size && !stopped());
   };
-  const remove = (tx: Transaction, some: Rows) => {
-    const gone = tx.all(db.deleteFrom("deliveries").where("id", "in", some).returning("event_id"));
-    dropUnusedEvents(
-      tx,
-      gone.map((row) => row.event_id),
-    );
-    return gone.length;
-  };
+  const remove = (tx: Transaction, some: Rows) =>
+    dropUnusedEvents(tx, tx.all(db.deleteFrom("deliveries").where("id", "in", some).returning("event_id")));
 
   const webhooks = new Map(store.all(db.selectFrom("webhooks").selectAll()).map((row) => [row.id, row]));
   for (const id of webhooksInLog(store)) {
