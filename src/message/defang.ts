@@ -5,7 +5,7 @@ const SCHEME = /(?<![a-z])(?:(https?|ftps?)(?=:)|(mailto|tel|sms|callto|skype|ja
 // IDNA (RFC 3490 §3.1) reads three more characters as a dot. The ideographic one also ends sentences, so it counts only
 // before a Latin letter or a digit.
 const DOT = /(?<=[^\s.[])(?:[.\uff0e\uff61](?=[\p{L}\p{Cf}])|\u3002(?=[a-z0-9]))/giu;
-const IPV4 = /(?<!\d)\d{1,3}(?:\.\d{1,3}){3}/g;
+const IPV4 = /(?<!\d)\d+(?:\.\d+){3,}/g;
 const IPV6 = /(?<![\w:])[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?![\w:])/gi;
 
 const isIpv6 = (text: string) => /[0-9a-f]/i.test(text) && (text.includes("::") || text.split(":").length === 8);

@@ -60,9 +60,9 @@ export function startSyslog({ store, settings, log }: Needs): () => Promise<void
       while (!stopping.signal.aborted) {
         connection?.check();
         if (unsettled && performance.now() - unsettled.at >= SETTLED_MS) {
+          await settle(unsettled.position);
           settled = unsettled.position;
           unsettled = undefined;
-          await settle(settled);
         }
         const { payloads, to } = readAfter(store, sent, syslog.audit);
         if (payloads.length > 0) {
