@@ -51,6 +51,7 @@ function honeypotOf({ cells }: Row, defaultPurpose: string): unknown {
       ?.split(separators)
       .map((each) => each.trim())
       .filter(Boolean);
+  const threshold = Number(threat_threshold?.replace(/,(0{1,2})$/, ".$1"));
   const yes = /^(true|yes|y|on|1|x|enabled)$/i.test(alerts ?? "");
   const no = /^(false|no|n|off|0|disabled)$/i.test(alerts ?? "");
   return {
@@ -62,9 +63,7 @@ function honeypotOf({ cells }: Row, defaultPurpose: string): unknown {
     expected_senders: split(expected_senders, /[,;|\s]/),
     alerts: {
       enabled: yes || no ? yes : alerts,
-      threat_threshold: /^\d+([.,]0{1,2})?$/.test(threat_threshold ?? "")
-        ? Number.parseInt(`${threat_threshold}`, 10)
-        : threat_threshold,
+      threat_threshold: Number.isFinite(threshold) ? threshold : threat_threshold,
     },
   };
 }
