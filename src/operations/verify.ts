@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { brotliDecompressSync } from "node:zlib";
 import { sql } from "kysely";
+import { verifyCounts } from "../analytics/verify.ts";
 import { messageOf } from "../config/failure.ts";
 import { emailIds } from "../emails/ids.ts";
 import type { Connection } from "../store/connection.ts";
@@ -23,6 +24,7 @@ export function verifyDatabase(connection: Connection, onMessage = () => {}): Ve
     integrity: () => integrityProblems(connection),
     raw_messages: () => rawProblems(connection, onMessage),
     references: () => referenceProblems(connection),
+    counts: connection.sqlite.transaction(() => verifyCounts(connection)),
   };
   return Object.entries(parts).map(([part, find]) => {
     const examples: string[] = [];

@@ -167,6 +167,7 @@ describe("backup, restore and verify", () => {
     ["insert into queue values (1, '', 1, 0, '[]')", "both queued and recorded"],
     ["delete from analyses where message_id = 1", "has no analysis"],
     ["delete from message_text where rowid = 1", "missing from the search index"],
+    ["update counts set emails = emails + 1", "differs from the emails"],
     ["delete from messages where id = 1", "rows that belong to it remain"],
   ]) {
     it(`finds what "${damage}" did`, () => {

@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { expect } from "chai";
-import { SMTPServer } from "smtp-server";
 import { settingsWith } from "../../src/config/load.ts";
 import { createBoard } from "../../src/operations/checks/board.ts";
 import { checkSmtpCertificate } from "../../src/operations/checks/certificates.ts";
@@ -15,6 +13,7 @@ import { raiseWarnings } from "../../src/operations/warnings.ts";
 import { createLedger } from "../../src/pipeline/ledger.ts";
 import { addHoneypot, openTestCore, recordEmails } from "../support/core.ts";
 import { startDnsStub } from "../support/dns-stub.ts";
+import { startRelay } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { DAY, query, writeCertificate } from "./support.ts";
 
@@ -89,19 +88,9 @@ describe("set-up checks", () => {
   }
 
   it("signs in to the relay, and keeps the password out of a failure", async () => {
-    const server = new SMTPServer({
-      disabledCommands: ["STARTTLS"],
-      allowInsecureAuth: true,
-      disableReverseLookup: true,
-      logger: false,
-      onAuth: ({ password }, _, done) => (password === "right" ? done(null, { user: 1 }) : done(new Error("No"))),
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    const check = (password) =>
-      checkRelay(
-        settingsWith({ "outbound.smtp_url": `smtp://u:${password}@127.0.0.1:${server.server.address().port}` }),
-      );
-    const [good, bad] = await Promise.all([check("right"), check("hunter2")]).finally(() => server.close());
+    const relay = await startRelay({ user: "ann", password: "right" });
+    const check = (password) => checkRelay(settingsWith({ "outbound.smtp_url": relay.url.replace("right", password) }));
+    const [good, bad] = await Promise.all([check("right"), check("hunter2")]).finally(relay.stop);
     expect([good.status, bad.status]).to.deep.equal(["ok", "failed"]);
     expect(JSON.stringify(bad)).not.to.include("hunter2");
   });

@@ -4,15 +4,17 @@ import { version } from "../../src/config/package.ts";
 import { checkIds } from "../../src/operations/checks/check.ts";
 import { startSundew } from "../support/appliance.ts";
 import { plainMail } from "../support/mail.ts";
+import { needProgram } from "../support/programs.ts";
 import { until } from "../support/until.ts";
-import { databaseIn, query, startEndpoint } from "./support.ts";
+import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
+import { databaseIn, query } from "./support.ts";
 
 describe("status, metrics and doctor on a running appliance", () => {
   let sundew;
   let endpoint;
-  const settings = { "webhooks.allow_networks": "127.0.0.1", "warnings.interval": "100ms" };
+  const settings = { ...allowLoopback, "warnings.interval": "100ms" };
   before(async () => {
-    endpoint = await startEndpoint();
+    endpoint = await startReceiver();
     sundew = await startSundew({ settings });
     await sundew.addHoneypot("trap@honey.test");
     await sundew.capture("trap@honey.test", plainMail());
@@ -50,10 +52,9 @@ describe("status, metrics and doctor on a running appliance", () => {
   });
 
   it("gives metrics that promtool accepts", async function () {
+    needProgram(this, "promtool");
     const input = (await sundew.api.get("/metrics")).body;
-    const { error, status, stdout, stderr } = spawnSync("promtool", ["check", "metrics"], { input, encoding: "utf8" });
-    if (error) console.log("      promtool is not installed (Debian: prometheus).");
-    if (error) this.skip();
+    const { status, stdout, stderr } = spawnSync("promtool", ["check", "metrics"], { input, encoding: "utf8" });
     expect([status, stdout + stderr]).to.deep.equal([0, ""]);
   });
 
@@ -74,7 +75,7 @@ describe("status, metrics and doctor on a running appliance", () => {
   it("raises one system.warning for each problem, across a restart too", async () => {
     const { dataDir, key } = sundew;
     const broken = { ...settings, "clamav.socket": `${dataDir}/none.sock`, "warnings.silence": "1ms" };
-    const kinds = () => endpoint.events.map((event) => event.data.kind).filter((kind) => kind !== "geoip");
+    const kinds = () => endpoint.requests.map(({ json }) => json.data.kind).filter((kind) => kind !== "geoip");
     for (const [more, expected] of [
       [{}, ["clamav", "silence"]],
       [{ "backup.interval": "1d", "backup.folder": `${dataDir}/sundew.db/x` }, ["clamav", "silence", "backup"]],

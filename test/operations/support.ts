@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { generate } from "selfsigned";
@@ -35,23 +33,4 @@ export async function writeCertificate(folder, name, { from = Date.now() - DAY, 
   writeFileSync(files.cert, pems.cert);
   writeFileSync(files.key, pems.private);
   return files;
-}
-
-/** A webhook endpoint on loopback. While `hanging`, it takes requests and never answers. */
-export async function startEndpoint(keep = (event) => event) {
-  const server = createServer(async (request, response) => {
-    if (endpoint.hanging) return void endpoint.hung++;
-    const chunks = await request.toArray().catch(() => null);
-    if (chunks) endpoint.events.push(keep(JSON.parse(Buffer.concat(chunks).toString())));
-    response.end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const endpoint = {
-    url: `http://127.0.0.1:${server.address().port}/`,
-    events: [],
-    hanging: false,
-    hung: 0,
-    close: () => server.close().closeAllConnections(),
-  };
-  return endpoint;
 }
