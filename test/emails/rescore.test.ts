@@ -21,13 +21,14 @@ describe("sundew rescore", () => {
     receiver = await startReceiver();
     await sundew.api.data("POST", "/v1/webhooks", { url: receiver.url, events: ["threat.detected"] });
     const raw = mailWithFiles([{ filename: "a", content: program }]);
+    const now = ({ id }) => sundew.api.data("GET", `/v1/emails/${id}`);
     const emails = [];
     for (const each of [raw, raw, plainMail()]) emails.push(await sundew.capture(TRAP, each));
-    const [missed, labelled, plain] = emails;
+    // Read again, since a later message can put an earlier one into a campaign.
+    const [missed, labelled, plain] = await Promise.all(emails.map(now));
     expect(missed.malware_score).to.equal(1);
     await sundew.api.data("PATCH", `/v1/emails/${labelled.id}`, { label: "clean" });
     const run = (...more) => runCli(["rescore", ...more], { dataDir: sundew.dataDir, settings: allowLoopback });
-    const now = ({ id }) => sundew.api.data("GET", `/v1/emails/${id}`);
 
     expect((await run("--dry-run")).stdout).to.equal(
       `Examined 3 emails; 1 would change.\n  1 email from ${missed.threat_type} to malware\n`,
