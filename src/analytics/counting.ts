@@ -6,7 +6,7 @@ import { categories } from "../scoring/verdict.ts";
 import type { Readers } from "../store/readers.ts";
 import { db } from "../store/sql.ts";
 import { type Dimension, dimensions } from "./dimensions.ts";
-import { type Filter, matching, selectsAll } from "./filter.ts";
+import { emailsIn, type Filter, matching, selectsAll } from "./filter.ts";
 import { type Cover, cover, coverUpToNow, MINUTE } from "./grains.ts";
 import { addPages, addToSlot, emptyPage, honeypotGrains, honeypotsOn, pageOf, readSlot, viewOf } from "./pages.ts";
 import { emptyTally, type Tally, type TallyColumn, type ThreatCounts, tallyColumns } from "./tally.ts";
@@ -31,9 +31,8 @@ const within = (block: Cover["blocks"][number]) =>
 /** Rows of a key and a tally, one for each email. */
 function edgeRows(edges: Cover["edges"], key: Sql, filter: Filter): Sql[] {
   return edges.flatMap((edge) =>
-    ["emails", "expired_emails"].map(
-      (table) =>
-        sql`select ${key} as key, ${ofOneEmail(edge.sign)} from ${sql.table(table)} where ${matching(edge, filter)}`,
+    [emailsIn(edge, filter), sql`expired_emails where ${matching(edge, filter)}`].map(
+      (rows) => sql`select ${key} as key, ${ofOneEmail(edge.sign)} from ${rows}`,
     ),
   );
 }

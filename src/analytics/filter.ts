@@ -9,6 +9,7 @@ import type { Span } from "../http/time.ts";
 import { type ThreatType, threatTypes } from "../scoring/verdict.ts";
 import type { Reader } from "../store/connection.ts";
 import { among, db, prepared } from "../store/sql.ts";
+import { DAY } from "./grains.ts";
 
 const score = Type.Integer({ minimum: 0, maximum: 100 });
 
@@ -82,6 +83,15 @@ export function matching(span: Span, filter: Filter): RawBuilder<SqlBool> {
     filter.threatType && sql`+threat_type = ${filter.threatType}`,
   ];
   return sql`${sql.join(conditions.filter(Boolean), sql` and `)}`;
+}
+
+/** What follows `from`. Over a long span, one honeypot's mail is found faster by honeypot than by time. */
+export function emailsIn(span: Span, filter: Filter): RawBuilder<unknown> {
+  const [only, ...others] = filter.honeypots ?? [];
+  if (only === undefined || others.length > 0 || span.end - span.start <= 2 * DAY) {
+    return sql`emails where ${matching(span, filter)}`;
+  }
+  return sql`emails indexed by emails_honeypot where honeypot_id = ${only} and ${matching(span, filter)}`;
 }
 
 export const selectsAll = (filter: Filter) => Object.keys(filter).length === 0;

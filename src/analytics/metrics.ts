@@ -41,3 +41,26 @@ export const metrics = {
 
 export type Metric = keyof typeof metrics;
 export const metricNames = Object.keys(metrics) as Metric[];
+
+export function metricsOf(tally: Tally) {
+  return {
+    total_emails: tally.emails,
+    threats_detected: threatsIn(tally),
+    detection_rate: metrics.detection_rate.of(tally),
+    malware_count: tally.malware,
+    spam_count: tally.spam,
+    phishing_count: tally.phishing,
+  };
+}
+
+export function comparisonOf(now: Tally, before: Tally) {
+  return {
+    has_baseline: before.emails > 0,
+    total_emails_change: change(now.emails, before.emails),
+    threats_detected_change: change(threatsIn(now), threatsIn(before)),
+    detection_rate_change: change(threatRate(now), threatRate(before)),
+    malware_count_change: change(now.malware, before.malware),
+    spam_count_change: change(now.spam, before.spam),
+    phishing_count_change: change(now.phishing, before.phishing),
+  };
+}

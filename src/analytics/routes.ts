@@ -7,12 +7,11 @@ import type { Store } from "../store/store.ts";
 import { bucketStarts, type Interval, intervals, lengthOf } from "./buckets.ts";
 import { countOverTime } from "./counting.ts";
 import { countries, distribution, groupings, honeypotFigures, totals } from "./figures.ts";
-import { lookUpHoneypot } from "./filter.ts";
+import { type Filter, lookUpHoneypot } from "./filter.ts";
 import { DAY } from "./grains.ts";
-import { change, metricNames, metrics, threatRate } from "./metrics.ts";
+import { comparisonOf, metricNames, metrics, metricsOf } from "./metrics.ts";
 import { checkTimezone, type PeriodQuery, previousOf, readPeriod } from "./period.ts";
 import { Distribution, Geographic, HoneypotFigures, Overview, periodParameters, Timeseries } from "./shapes.ts";
-import { type Tally, threatsIn } from "./tally.ts";
 
 const MAX_BUCKETS = 10_000;
 const MAX_SERIES_YEARS = 100;
@@ -27,27 +26,18 @@ function scopeOf(query: PeriodQuery, timezone?: string) {
   };
 }
 
-function metricsOf(tally: Tally) {
-  return {
-    total_emails: tally.emails,
-    threats_detected: threatsIn(tally),
-    detection_rate: metrics.detection_rate.of(tally),
-    malware_count: tally.malware,
-    spam_count: tally.spam,
-    phishing_count: tally.phishing,
-  };
-}
+const honeypotParameter = Type.Optional(
+  Type.String({ description: "Only this honeypot, or several separated by commas, by id or address." }),
+);
 
-function comparisonOf(now: Tally, before: Tally) {
-  return {
-    has_baseline: before.emails > 0,
-    total_emails_change: change(now.emails, before.emails),
-    threats_detected_change: change(threatsIn(now), threatsIn(before)),
-    detection_rate_change: change(threatRate(now), threatRate(before)),
-    malware_count_change: change(now.malware, before.malware),
-    spam_count_change: change(now.spam, before.spam),
-    phishing_count_change: change(now.phishing, before.phishing),
-  };
+function honeypotFilter(store: Store, names: string | undefined): Filter {
+  const honeypots = names?.split(",").map((name) => {
+    // An unescaped + in a query arrives as a space.
+    const id = lookUpHoneypot(store, name.trim().replaceAll(" ", "+"));
+    if (id === undefined) throw notFound("honeypot", name);
+    return id;
+  });
+  return honeypots ? { honeypots } : {};
 }
 
 function intervalFor({ start, end }: Span, asked: Interval | undefined): Interval {
@@ -124,17 +114,14 @@ export function analyticsRoutes(store: Store): Route[] {
       description: "The most emails first. A deleted honeypot is listed if it has emails in the period.",
       query: closed({
         ...periodParameters,
-        honeypot_id: Type.Optional(Type.String({ description: "One honeypot, by its id or its address." })),
+        honeypot_id: honeypotParameter,
         limit: Type.Optional(Type.Integer({ minimum: 1, description: "The most honeypots to list. By default, all." })),
       }),
       response: HoneypotFigures,
       errors: [404],
       async handler({ query }) {
         const { scope, covered } = scopeOf(query);
-        const name = query.honeypot_id;
-        const id = name === undefined ? undefined : lookUpHoneypot(store, name);
-        if (name !== undefined && id === undefined) throw notFound("honeypot", name);
-        const all = await honeypotFigures(store, scope.span, id === undefined ? {} : { honeypots: [id] });
+        const all = await honeypotFigures(store, scope.span, honeypotFilter(store, query.honeypot_id));
         return { ...covered, total: all.length, honeypots: all.slice(0, query.limit) };
       },
     }),
@@ -148,19 +135,22 @@ export function analyticsRoutes(store: Store): Route[] {
       query: closed({
         metric: oneOf(metricNames, { description: "What to count." }),
         ...periodParameters,
+        honeypot_id: honeypotParameter,
         interval: Type.Optional(oneOf(intervals, { description: "By default `hour` up to two days, else `day`." })),
         timezone: Type.Optional(
           Type.String({ default: "UTC", description: "The IANA zone that sets the edges of buckets and bare dates." }),
         ),
       }),
       response: Timeseries,
+      errors: [404],
       async handler({ query }) {
         const timezone = checkTimezone(query.timezone ?? "UTC", "timezone", "bad_request");
         const { scope, covered } = scopeOf(query, timezone);
         const interval = intervalFor(scope.span, query.interval);
         const starts = bucketStarts(scope.span, interval, timezone);
         const { needs, of } = metrics[query.metric];
-        const values = (await countOverTime(store, scope.span, starts, needs)).map(of);
+        const filter = honeypotFilter(store, query.honeypot_id);
+        const values = (await countOverTime(store, scope.span, starts, needs, filter)).map(of);
         const data = starts.map((start, index) => ({ timestamp: isoTime(start), value: values[index] ?? 0 }));
         return { ...covered, metric: query.metric, interval, timezone, data };
       },
