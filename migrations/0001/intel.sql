@@ -100,7 +100,7 @@ CREATE TABLE allowlist (
 
 -- Counts what has changed the feeds, so that a server notices the changes of another process too.
 CREATE TABLE feed_changes (
-  -- New evidence, which a feed may show a little late.
+  -- New mail, which a feed may show a little late.
   added INTEGER NOT NULL,
   -- Anything else, which it must show at once.
   revised INTEGER NOT NULL,

@@ -22,6 +22,7 @@ export function intelStep(settings: Settings): Step {
         trackLeaks(batch, entries);
         watchVolume(batch, entries);
         watchCatchAlls(batch, countTry, entries);
+        noteFeedChange(tx, "added");
       } else {
         recountCampaigns(tx, entries);
         noteFeedChange(tx, "revised");

@@ -17,3 +17,10 @@ const byLanguage = {
 };
 
 export const functionWords: readonly string[] = Object.values(byLanguage).flatMap((words) => words.split(" "));
+
+/** A sentence with one of these belongs to a header, a footer or a disclaimer. */
+export const boilerplateWords: readonly string[] = `
+  unsubscribe unsubscribed subscribed browser confidential privileged addressee disclaimer copyright reserved
+  preferences sponsored abmelden abbestellen désinscrire désabonner navigateur`
+  .trim()
+  .split(/\s+/);

@@ -3,7 +3,9 @@
 // Its text is reduced to phrases of three words that start with a function word (after SpotSigs: Theobald, Siddharth
 // and Paepcke, 2008). Names, numbers, gibberish and word salad yield next to none. The phrases keep their order, so a
 // comparison can tell a changed name from a changed paragraph, and a shared message from a shared footer.
-import { functionWords } from "./fingerprint-words.ts";
+
+import { boilerplateWords, functionWords } from "./fingerprint-words.ts";
+import { headerValue } from "./headers.ts";
 import type { Message } from "./message.ts";
 
 /** Hashes, packed: the lengths of the first three parts of a `Sketch`, and then its parts. */
@@ -14,17 +16,22 @@ export interface Sketch {
   readonly links: Uint16Array;
   /** Two units for each file. */
   readonly files: Uint16Array;
-  /** Twelve bits of hash, then four that count the words since the phrase before. */
+  /**
+   * Twelve bits of hash, then four that count the words since the phrase before. A count of 0 marks a sample from a
+   * stretch of words that has no phrase.
+   */
   readonly phrases: Uint16Array;
 }
 
-export const MAX_PHRASES = 96;
+const MAX_PHRASES = 72;
 const MAX_SCANNED = 6000;
 const MAX_SUBJECT_WORDS = 16;
-const MAX_LINKS = 12;
+const MAX_LINKS = 3;
+const MAX_SCANNED_LINKS = 40;
 const MAX_FILES = 2;
 /** Text with fewer phrases is terse or in a language with no word list, and any word starts a phrase. */
 const MIN_PHRASES = 5;
+const STRETCH = 12;
 /** Smaller files are often the same by chance. */
 const MIN_FILE_SIZE = 100;
 
@@ -55,34 +62,54 @@ function kindOf(character: string): number {
   return /[\p{Z}\s,;!?()<>"|、。，]/u.test(character) ? SPACE : IGNORED;
 }
 
-const starters = new Set(functionWords.map((word) => hashOf(word) >> 2));
+const [FUNCTION_WORD, BOILERPLATE] = [1, 2];
+const special = new Map([
+  ...functionWords.map((word) => [hashOf(word) >> 2, FUNCTION_WORD] as const),
+  ...boilerplateWords.map((word) => [hashOf(word) >> 2, BOILERPLATE] as const),
+]);
 
-/** Word hashes whose lowest bit tells a function word. Numbers, addresses, URLs and quoted lines are left out. */
-function wordsOf(text: string, maxStarters: number): number[] {
+const [NEWLINE, FULL_STOP, QUOTE_MARK] = [10, 46, 62];
+/** A longer stretch with no full stop is no sentence, and may be the whole message. */
+const MAX_SENTENCE = 30;
+
+/**
+ * Word hashes whose lowest bit tells a function word. Left out are numbers, addresses, URLs, quoted lines, and the
+ * sentences that every template has.
+ */
+function wordsOf(text: string): number[] {
   const words: number[] = [];
   let hash = FNV_START;
   let spoilt = false;
-  let found = 0;
-  for (let at = 0, end = Math.min(text.length, MAX_SCANNED); at <= end && found < maxStarters; at++) {
-    const code = at < end ? text.charCodeAt(at) : 32;
+  let starters = 0;
+  let sentence = 0;
+  let boilerplate = false;
+  for (let at = 0, end = Math.min(text.length, MAX_SCANNED); at <= end && starters < MAX_PHRASES + 16; at++) {
+    const code = at < end ? text.charCodeAt(at) : NEWLINE;
     if (kinds[code] === UNSEEN) kinds[code] = kindOf(String.fromCharCode(code));
     const kind = kinds[code] ?? SPACE;
     if (kind > IDEOGRAPH) hash = fnv(hash, kind);
     else if (kind === SPOILER) spoilt = true;
     else if (kind !== IGNORED) {
       if (hash !== FNV_START && !spoilt) {
-        const starter = Number(starters.has(hash >> 2));
-        words.push(((hash >> 2) & ~1) | starter);
-        found += starter;
-      }
-      // Scripts without spaces have no function words to find: every third character stands in for one.
-      if (kind === IDEOGRAPH) words.push((code << 1) | Number(code % 3 === 0));
-      if (code === 62 && (at === 0 || text.charCodeAt(at - 1) === 10)) {
-        const next = text.indexOf("\n", at);
-        at = next < 0 ? end : next;
+        const role = special.get(hash >> 2);
+        words.push(((hash >> 2) & ~1) | Number(role === FUNCTION_WORD));
+        if (role === FUNCTION_WORD) starters++;
+        boilerplate ||= role === BOILERPLATE;
       }
       hash = FNV_START;
       spoilt = false;
+      // Scripts without spaces have no function words to find: every third character stands in for one.
+      if (kind === IDEOGRAPH) words.push((code << 1) | Number(code % 3 === 0));
+      const before = at === 0 ? NEWLINE : text.charCodeAt(at - 1);
+      if (code === NEWLINE || before === FULL_STOP) {
+        if (boilerplate && words.length - sentence <= MAX_SENTENCE) words.length = sentence;
+        sentence = words.length;
+        boilerplate = false;
+      }
+      if (code === QUOTE_MARK && before === NEWLINE) {
+        const next = text.indexOf("\n", at);
+        at = next < 0 ? end : next;
+      }
     }
   }
   return words;
@@ -90,36 +117,43 @@ function wordsOf(text: string, maxStarters: number): number[] {
 
 function phrasesOf(words: readonly number[], anyWord: boolean): number[] {
   const phrases: number[] = [];
-  for (let at = 0, before = 0; at + 2 < words.length && phrases.length < MAX_PHRASES; at++) {
-    const word = words[at] ?? 0;
-    if (!anyWord && (word & 1) === 0) continue;
-    const hash = short(mix(mix(word, words[at + 1] ?? 0), words[at + 2] ?? 0));
-    phrases.push((hash & 0xfff0) | Math.min(at - before, 15));
+  const hashAt = (at: number) => short(mix(mix(words[at] ?? 0, words[at + 1] ?? 0), words[at + 2] ?? 0)) & 0xfff0;
+  for (let at = 0, before = -1; at + 2 < words.length && phrases.length < MAX_PHRASES; at++) {
+    if (!anyWord && ((words[at] ?? 0) & 1) === 0) continue;
+    if (at - before >= STRETCH) phrases.push(hashAt(at - STRETCH / 2));
+    phrases.push(hashAt(at) | Math.min(at - before, 15));
     before = at;
   }
   return phrases;
 }
 
-/** Each link's site and the first word of its path. The rest often differs for each recipient. */
+const TEMPLATE_LINK = /unsub|opt.?out|remove|abmeld|privacy|terms|preferences|listinfo/i;
+
+/**
+ * Where the message wants its reader to go: each site, and the first word of the path, since the rest often differs for
+ * each recipient. Many links are a template's, and tell nothing.
+ */
 function linksOf({ links }: Message): number[] {
   const found = new Set<number>();
-  for (const { domain, host, target, text } of links.slice(0, 3 * MAX_LINKS)) {
+  for (const { domain, host, target, text } of links.slice(0, MAX_SCANNED_LINKS)) {
     const start = target.indexOf("/", 8);
     const path = start < 0 ? "" : target.slice(start, start + 24);
-    if (/unsub|opt.?out|remove|abmeld/i.test(`${path} ${text}`)) continue;
-    found.add(short(mix(hashOf(domain ?? host), hashOf(/^\/([a-z-]+)(?:[/?.#]|$)/.exec(path)?.[1] ?? ""))));
-    if (found.size === MAX_LINKS) break;
+    if (path.length <= 1 || TEMPLATE_LINK.test(path) || TEMPLATE_LINK.test(text)) continue;
+    found.add(short(mix(hashOf(domain ?? host), hashOf(/^\/([a-z-]+)[/?]/.exec(path)?.[1] ?? ""))));
+    if (found.size > MAX_LINKS) return [];
   }
   return [...found];
 }
 
 export function fingerprintOf(message: Message): Fingerprint {
-  const words = wordsOf(message.text, MAX_PHRASES + 2);
+  const words = wordsOf(message.text);
   const natural = phrasesOf(words, false);
   const phrases = natural.length >= MIN_PHRASES ? natural : phrasesOf(words, true);
-  const title = message.subject.slice(0, 300).replace(/^(?:\s*(?:re:|fwd?:|\[[^\]]*\]))+/i, "");
-  const subject = [...new Set(wordsOf(title, MAX_PHRASES).map(short))].slice(0, MAX_SUBJECT_WORDS);
-  const links = linksOf(message);
+  // A reply has the subject and often the links of another message.
+  const reply = headerValue(message.headers, "in-reply-to") !== null;
+  const title = message.subject.slice(0, reply ? 0 : 300).replace(/^(?:\s*(?:re:|fwd?:|\[[^\]]*\]))+/i, "");
+  const subject = [...new Set(wordsOf(title).map(short))].slice(0, MAX_SUBJECT_WORDS);
+  const links = reply ? [] : linksOf(message);
   // A picture within text is a logo; with no text, it is the message.
   const files = message.attachments
     .filter(({ size, inline }) => size >= MIN_FILE_SIZE && (!inline || natural.length < MIN_PHRASES))

@@ -19,7 +19,7 @@ import { lures } from "./support.ts";
 const trap = "billing.desk@honey.test";
 const payload = "MZ".padEnd(300, "x");
 const url = "https://landing.example/it's/login?id=1";
-const UUID = "[\\da-f]{8}-[\\da-f]{4}-[45][\\da-f]{3}-[89ab][\\da-f]{3}-[\\da-f]{12}";
+const UUID = "[\\da-f]{8}-[\\da-f]{4}-4[\\da-f]{3}-[89ab][\\da-f]{3}-[\\da-f]{12}";
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 function lure(at, ip) {
@@ -144,7 +144,8 @@ describe("intelligence in the appliance", () => {
     expect(pages[0].headers.get("content-type")).to.equal(accept);
     const last = pages.at(-1).headers.get("x-taxii-date-added-last");
     expect(last).to.match(/\.\d{6}Z$/);
-    expect((await taxii(`${base}objects/?added_after=${last}`)).body).to.eql({});
+    const nothingNew = await taxii(`${base}objects/?added_after=${last}`);
+    expect([nothingNew.body, nothingNew.headers.get("x-taxii-date-added-last")]).to.eql([{}, last]);
 
     const { id, modified } = objects.at(-1);
     expect((await taxii(`${base}objects/?match[type]=identity,malware`)).body.objects).to.eql([objects[0]]);

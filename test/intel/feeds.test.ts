@@ -170,6 +170,14 @@ describe("what the feeds list", () => {
     expect(await listed()).to.be.empty;
   });
 
+  it("spares a domain that is mostly seen in wanted mail, and its URLs", async () => {
+    const viaList = { from: "a@list.example", auth: aligned("list.example"), links: ["https://www.list.example/info"] };
+    await thrice(viaList);
+    expect(await listed()).to.have.length(3);
+    await intel.receive(times(4, () => ({ ...viaList, scores: {} })));
+    expect(await listed()).to.eql(["203.0.113.7"]);
+  });
+
   it("lists who forges an expected sender", async () => {
     await addHoneypot(intel, "v@honey.test", { expected_senders: ["vendor.example"] });
     await thrice({ from: "a@vendor.example", auth: forged("vendor.example") });

@@ -60,6 +60,18 @@ describe("indicators", () => {
     expect(await intel.call("listIndicators", { query: { value: "site59.example", type: "ip" } })).to.be.empty;
   });
 
+  it("are paged in the same order with the indexes as without", async () => {
+    await intel.receive(
+      times(30, (at) => ({ ip: `203.0.113.${at % 11}`, from: `a@s${at % 7}.example`, receivedAt: (at * 7) % 13 })),
+    );
+    for (const sort of ["last_seen", "last_seen:desc", "message_count:desc"]) {
+      for (const page of [1, 3, 9]) {
+        const list = (more) => intel.call("listIndicators", { query: { sort, page, limit: 3, ...more } });
+        expect(await list({})).to.eql(await list({ message_count: "gt:0" })).and.not.be.empty;
+      }
+    }
+  });
+
   it("keep their ids through a revision", async () => {
     await intel.receive([{}]);
     const before = await lookUp("203.0.113.7");

@@ -24,7 +24,7 @@ export function fileOf(content, more = {}) {
 }
 
 export const fingerprint = ({ subject = "", text = "", links = [], files = [] }) =>
-  fingerprintOf({ subject, text, links: linksTo(links), attachments: files });
+  fingerprintOf({ subject, text, headers: [], links: linksTo(links), attachments: files });
 
 export const aligned = (domain) => ({ spf: "pass", dkim: "none", dmarc: "pass", spfDomain: domain, aligned: true });
 export const forged = (domain) => ({

@@ -5,7 +5,7 @@ import { mix, type Sketch } from "../../message/fingerprint.ts";
 /** The phrases that a name, a company or an amount can change in a row. */
 const PERSONAL_RUN = 3;
 /** The words that a greeting can have. */
-const GREETING = 10;
+const GREETING = 11;
 
 interface Overlap {
   readonly shared: number;
@@ -14,62 +14,81 @@ interface Overlap {
   readonly run: number;
   /** The words before the first shared phrase. */
   readonly lead: number;
+  /** Before the end of the shared text, it has a stretch of its own words that yield no phrase. */
+  readonly stretch: boolean;
 }
 
 const present = new Uint8Array(4096);
 
-/** How `phrases` stand to `other`. A phrase that both have counts only next to another, since one may be chance. */
+/** How `phrases` stand to `other`. One that both have may be chance, and so may two after a long run of others. */
 function overlap(phrases: Uint16Array, other: Uint16Array): Overlap {
   for (const phrase of other) present[phrase >> 4] = 1;
-  const has = (at: number) => at >= 0 && at < phrases.length && present[(phrases[at] ?? 0) >> 4] === 1;
   let [shared, own, run, lead, open] = [0, 0, 0, 0, 0];
-  for (let at = 0; at < phrases.length; at++) {
+  let [stretch, openStretch] = [false, false];
+  for (let at = 0; at < phrases.length; ) {
+    let end = at;
+    while (end < phrases.length && present[(phrases[end] ?? 0) >> 4]) end++;
     if (shared === 0) lead += (phrases[at] ?? 0) & 15;
-    if (has(at) && (has(at - 1) || has(at + 1) || phrases.length === 1)) {
-      shared++;
-      own += open;
-      run = Math.max(run, open);
-      open = 0;
-    } else open++;
+    if (end - at < (open > PERSONAL_RUN ? 3 : 2)) {
+      if (((phrases[at] ?? 0) & 15) > 0) open++;
+      else openStretch ||= end === at;
+      at++;
+      continue;
+    }
+    shared += end - at;
+    own += open;
+    stretch = openStretch;
+    run = Math.max(run, open);
+    open = 0;
+    at = end;
   }
   for (const phrase of other) present[phrase >> 4] = 0;
-  return { shared, own, run, lead };
+  return { shared, own, run, lead, stretch };
 }
 
-/** The Jaccard index of two small sets; 0 if either is empty. */
-function resemblance(a: Uint16Array, b: Uint16Array): number {
+/** Whether two small sets have half of all their members in common, or else most of the smaller one. */
+function alike(a: Uint16Array, b: Uint16Array): boolean {
   let common = 0;
   for (const each of a) if (b.includes(each)) common++;
-  return common === 0 ? 0 : common / (a.length + b.length - common);
+  const smaller = Math.min(a.length, b.length);
+  if (common >= Math.max(2, Math.min(3, smaller), 0.6 * smaller)) return true;
+  return common > 0 && 2 * common >= a.length + b.length - common;
 }
 
+/** Text with no function words to speak of has a phrase at every word. */
+const isTerse = ({ phrases }: Sketch) => phrases.every((phrase) => (phrase & 15) <= 1);
+
 export function sameMailing(a: Sketch, b: Sketch): boolean {
-  const subject = resemblance(a.subject, b.subject) >= 0.5;
-  const links = resemblance(a.links, b.links) >= 0.5;
-  const file = resemblance(a.files, b.files) === 1;
+  const subject = alike(a.subject, b.subject);
+  const links = alike(a.links, b.links);
+  const file = a.files.length > 0 && a.files.join() === b.files.join();
   const shorter = Math.min(a.phrases.length, b.phrases.length);
   const longer = Math.max(a.phrases.length, b.phrases.length);
-  if (longer < 3) return file || (subject && (links || a.links.length + b.links.length === 0) && bare(a, b));
+  if (longer < 3) {
+    const nothingElse = a.links.length + b.links.length + a.files.length + b.files.length === 0;
+    return file || (subject && (links || (nothingElse && a.subject.length >= 3)));
+  }
 
   const [x, y] = [overlap(a.phrases, b.phrases), overlap(b.phrases, a.phrases)];
   const shared = Math.min(x.shared, y.shared);
   const own = Math.max(x.own, y.own);
   const run = Math.max(x.run, y.run);
+  const lead = Math.max(x.lead, y.lead);
   if (file && (subject || shared >= shorter / 3)) return true;
+  if (isTerse(a) && isTerse(b)) {
+    // Nothing tells such text from random words, so more rests on the subject and the links.
+    if (subject && links) return true;
+    if ((subject || links) && shared >= 5 && lead <= GREETING) return true;
+  }
   if (shared < 3) return false;
-  // Random words before the message yield the odd phrase, and terse text has nothing to tell them from a body.
+  // One has the other's text, with something of its own before it.
   if (subject && links && shared >= 0.6 * shorter && Math.min(x.own, y.own) <= 0.25 * shared) return true;
-  if (run > (subject ? PERSONAL_RUN + 2 : PERSONAL_RUN) || own > shared * (subject ? 0.6 : 0.35)) return false;
-  if (!subject && !links && Math.max(x.lead, y.lead) > GREETING + 2 * PERSONAL_RUN) return false;
+  if (run > (subject ? PERSONAL_RUN + 2 : PERSONAL_RUN) || own > shared * (subject || links ? 0.6 : 0.35)) return false;
+  // Such a stretch is padding, or else a terse body in a template.
+  if (!subject && !links && ((x.stretch && y.stretch) || ((x.stretch || y.stretch) && lead > GREETING))) return false;
   // What follows the shared text is padding, or else the shared text is a mere preamble.
-  if (shared >= 0.7 * longer) return shared >= 6 || subject || links;
-  if (subject && links) return true;
-  return subject ? shared >= 8 : shared >= 40 || (links && shared >= 12 && shared >= 0.5 * shorter);
-}
-
-/** With no text to go by, the subject must say something, and the files must not differ. */
-function bare(a: Sketch, b: Sketch): boolean {
-  return a.files.length + b.files.length === 0 && (a.links.length > 0 || a.subject.length >= 3);
+  if (shared >= 0.7 * longer || (shared >= 0.55 * longer && own > 0.2 * shared)) return shared >= 6 || subject || links;
+  return shared >= (subject && links ? 6 : subject || links ? 14 : 40);
 }
 
 /** The phrases within which a message that has been padded at the end still has its own text. */

@@ -8,7 +8,7 @@ const raise = (name: "added" | "revised") =>
 const raising = { added: raise("added"), revised: raise("revised") };
 const current = prepared<object>()(() => db.selectFrom("feed_changes").selectAll());
 
-/** `added` is new evidence. `revised` is anything that the very next request for a feed must show. */
+/** `added` is new mail. `revised` is anything that the very next request for a feed must show. */
 export function noteFeedChange(tx: Transaction, kind: keyof typeof raising): void {
   tx.run(raising[kind]({}));
 }

@@ -3,6 +3,8 @@ import { type SqlBool, sql } from "kysely";
 import type { Settings } from "../../config/settings.ts";
 import { among, db } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";
+import { hostOfUrl, keyOf, registeredDomain, type Value } from "../indicators/values.ts";
+import { standingOf } from "../reputation.ts";
 import type { BlockRow, EvidenceReason, FeedType } from "../tables.ts";
 import type { Policy } from "./policy.ts";
 
@@ -39,6 +41,26 @@ export function standingEvidence({ settings: { feeds }, policy, now }: Basis) {
         and max(spam_score, phishing_score, malware_score) >= ${feeds.min_score})`);
 }
 
+const siteOf = ({ type, value }: Value) =>
+  type === "domain" || type === "url" ? registeredDomain(type === "url" ? hostOfUrl(value) : value) : null;
+
+/**
+ * Tells the domains, and the URLs on them, that are mostly seen in mail that is no threat. Spam that passes through a
+ * mailing list gets the list's signature and footer, and spam that copies a newsletter has its links.
+ */
+export async function mostlyWanted(store: Store, values: readonly Value[]): Promise<(value: Value) => boolean> {
+  const sites = values.flatMap((each) => siteOf(each) ?? []).filter((site) => standingOf(site) === "unknown");
+  const rows = await store.read(
+    db
+      .selectFrom("indicators")
+      .select("value")
+      .where("key", "in", among(sites.map(keyOf)))
+      .where(sql<SqlBool>`2 * threat_count < message_count`),
+  );
+  const wanted = new Set<string | null>(rows.map((row) => row.value));
+  return (value) => wanted.has(siteOf(value));
+}
+
 /** Those of the indicators that have enough distinct messages against them. */
 export async function provenEntries(basis: Basis, indicatorIds: readonly number[]): Promise<FeedEntry[]> {
   const { lifetime, min_messages } = basis.settings.feeds;
@@ -57,9 +79,10 @@ export async function provenEntries(basis: Basis, indicatorIds: readonly number[
       ) as proof
       from indicators where id in ${among(indicatorIds)}`.compile(db),
   );
+  const isWanted = await mostlyWanted(basis.store, rows);
   return rows.flatMap(({ type, value, created_at, proof }) => {
     const [messages, oldest, modifiedAt, reason] = JSON.parse(proof) as [number, number, number, EvidenceReason];
-    if (messages < min_messages) return [];
+    if (messages < min_messages || isWanted({ type, value })) return [];
     return { type, value, reason, createdAt: created_at, modifiedAt, expiresAt: oldest + lifetime };
   });
 }

@@ -10,7 +10,6 @@ import type { Observed } from "../indicators/observe.ts";
 import { hostOfUrl, keyOf } from "../indicators/values.ts";
 import { isLookalike, senderOf, standingOf } from "../reputation.ts";
 import type { EvidenceReason } from "../tables.ts";
-import { noteFeedChange } from "./changes.ts";
 
 const digestOf = prepared<{ id: number }>()(($) => db.selectFrom("messages").select("sha256").where("id", "=", $.id));
 
@@ -49,7 +48,6 @@ function reasonAgainst(
 
 export function recordEvidence(batch: Batch, catalogued: readonly Catalogued[]): void {
   const { tx, settings, now } = batch;
-  let added = false;
   for (const each of catalogued) {
     const { emails, details, messageId: message_id } = each.entry;
     const witness = emails.find((email) => isConfident(email, settings.feeds.min_score) && batch.isLive(email));
@@ -63,8 +61,6 @@ export function recordEvidence(batch: Batch, catalogued: readonly Catalogued[]):
       const reason = reasonAgainst(observed, all, settings.scoring.protected_domains);
       if (reason)
         tx.insert("evidence", { indicator_id, message_id, received_at, recorded_at: now, identity, sender, reason });
-      added ||= reason !== null;
     }
   }
-  if (added) noteFeedChange(tx, "added");
 }

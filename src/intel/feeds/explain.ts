@@ -5,7 +5,7 @@ import { emailIds } from "../../emails/ids.ts";
 import { isoTime } from "../../http/shapes.ts";
 import { db } from "../../store/sql.ts";
 import { keyOf, readValue } from "../indicators/values.ts";
-import { provenEntries, standingEvidence } from "./entries.ts";
+import { mostlyWanted, provenEntries, standingEvidence } from "./entries.ts";
 import { explanations } from "./lists.ts";
 import type { FeedNeeds } from "./overrides.ts";
 import { loadPolicy, refusals } from "./policy.ts";
@@ -38,7 +38,8 @@ export async function explainListing({ store, settings }: FeedNeeds, typed: stri
   const block = store.get(
     db.selectFrom("blocks").selectAll().where("value", "in", [exact.value, value]).where("expires_at", ">", now),
   );
-  const [[proven], evidence] = await Promise.all([
+  const [isWanted, [proven], evidence] = await Promise.all([
+    mostlyWanted(store, [target]),
     provenEntries(basis, [id]),
     store.read(
       standingEvidence(basis)
@@ -53,8 +54,9 @@ export async function explainListing({ store, settings }: FeedNeeds, typed: stri
   ]);
   const refusal = basis.policy.refusalOf(block ?? target);
   const reason = refusal ? undefined : (proven?.reason ?? (block && "block"));
-  const lacking =
+  const tooFew =
     evidence.length > 0 ? `It needs ${settings.feeds.min_messages} distinct messages as evidence.` : needs[type];
+  const lacking = isWanted(target) ? "Its domain is mostly seen in mail that is no threat." : tooFew;
   return {
     type,
     value: block?.value ?? value,

@@ -32,7 +32,7 @@ function headingOf(publisher: Publisher, type: FeedType, entries: readonly FeedE
   };
 }
 
-/** MISP refuses an event with no attributes, so an empty list has none. */
+/** An empty list has no event. */
 export function* asManifest({ publisher, entries }: Snapshot): Generator<string> {
   const events = feedTypes.flatMap((type) => {
     const own = ofType(entries, type);
@@ -44,7 +44,13 @@ export function* asManifest({ publisher, entries }: Snapshot): Generator<string>
 export function* asEvent({ publisher, entries }: Snapshot, type: FeedType): Generator<string> {
   const own = ofType(entries, type);
   const heading = headingOf(publisher, type, own);
-  const event = { uuid: eventIdOf(publisher, type), ...heading, published: true, publish_timestamp: heading.timestamp };
+  const event = {
+    uuid: eventIdOf(publisher, type),
+    ...heading,
+    published: true,
+    publish_timestamp: heading.timestamp,
+    attribute_count: String(own.length),
+  };
   yield `{"Event":${JSON.stringify(event).slice(0, -1)},"Attribute":[`;
   yield* jsonItems(own, (entry) => ({
     uuid: publisher.uuid(`attribute ${entry.value}`),

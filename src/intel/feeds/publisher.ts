@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { Settings } from "../../config/settings.ts";
 import type { Reader } from "../../store/connection.ts";
 import { feedChanges } from "./changes.ts";
@@ -15,9 +15,9 @@ export function publisherOf(reader: Reader, settings: Settings): Publisher {
   return {
     name: settings.feeds.publisher,
     uuid(text) {
-      // Version 5: RFC 9562 §5.5.
-      const bytes = createHash("sha1").update(namespace).update(text).digest();
-      bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x50, 6);
+      // Version 4, which TAXII requires and STIX and MISP recommend. The random bits come from a keyed hash.
+      const bytes = createHmac("sha256", namespace).update(text).digest();
+      bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x40, 6);
       bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
       return bytes.toString("hex", 0, 16).replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
     },

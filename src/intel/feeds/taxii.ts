@@ -29,18 +29,22 @@ type Filters = Static<typeof Filters>;
 
 interface Held {
   readonly id: string;
-  readonly added: number;
+  readonly version: number;
+  readonly added: string;
   /** Sorts as the collection does, and serves as `next`. */
   readonly place: string;
   object(): StixObject;
 }
 
-const hold = (id: string, added: number, object: Held["object"]): Held => ({
-  id,
-  added,
-  place: `${added}_${id}`,
-  object,
-});
+/** §2: TAXII's own times have microseconds. */
+const taxiiTime = (milliseconds: number, micros: string) =>
+  isoTime(milliseconds).replace("Z", `${micros.padEnd(3, "0")}Z`);
+
+function hold(id: string, version: number, object: Held["object"]): Held {
+  // Objects of one millisecond are spread over it, for clients that turn the page with `added_after`.
+  const added = taxiiTime(version, String(Number.parseInt(id.slice(-6), 16) % 1000).padStart(3, "0"));
+  return { id, version, added, place: `${added}_${id}`, object };
+}
 
 async function holdings({ publisher, entries }: Snapshot): Promise<Held[]> {
   const identity = identityOf(publisher);
@@ -52,7 +56,7 @@ async function holdings({ publisher, entries }: Snapshot): Promise<Held[]> {
       );
     }
   }
-  return held.sort((a, b) => a.added - b.added || (a.id < b.id ? -1 : 1));
+  return held.sort((a, b) => (a.place < b.place ? -1 : 1));
 }
 
 function timeOf(field: string, value: string): number {
@@ -61,24 +65,25 @@ function timeOf(field: string, value: string): number {
   throw new Failure("bad_request", `${field} must be a time such as 2027-01-15T09:30:00Z.`, { field, value });
 }
 
+function startOf({ added_after = "1970-01-01T00:00:00Z" }: Filters): string {
+  return taxiiTime(timeOf("added_after", added_after), /\.\d{3}(\d{1,3})/.exec(added_after)?.[1] ?? "");
+}
+
 /** §3.4: the values of one filter are alternatives, and all filters must hold. */
 function matching(filters: Filters): (held: Held) => boolean {
-  const after = filters.added_after === undefined ? -1 : timeOf("added_after", filters.added_after);
+  const after = startOf(filters);
   const [ids, types, specs, versions] = (["id", "type", "spec_version", "version"] as const).map((name) =>
     filters[`match[${name}]`]?.split(","),
   );
   const times = versions?.map((each) => (/^(?:first|last|all)$/.test(each) ? null : timeOf("match[version]", each)));
-  return ({ id, added, place }) =>
+  return ({ id, version, added, place }) =>
     added > after &&
     place > (filters.next ?? "") &&
     (ids?.includes(id) ?? true) &&
     (types?.some((type) => id.startsWith(`${type}--`)) ?? true) &&
     (specs?.includes("2.1") ?? true) &&
-    (times?.some((time) => time === null || time === added) ?? true);
+    (times?.some((time) => time === null || time === version) ?? true);
 }
-
-/** §2: TAXII's own times have microseconds. */
-const taxiiTime = (milliseconds: number) => isoTime(milliseconds).replace("Z", "000Z");
 
 const collectionOf = ({ name, uuid }: Publisher) => ({
   id: uuid("collection"),
@@ -159,10 +164,10 @@ export function taxiiRoutes(
         const found = held.filter(matching(call.query));
         const page = found.slice(0, Math.min(call.query.limit ?? PAGE, PAGE));
         const [first, last] = [page[0], page.at(-1)];
-        // §3.7: an answer with nothing in it is an empty object.
-        if (!first || !last) return answer(call, () => ({}));
-        call.setHeader("X-TAXII-Date-Added-First", taxiiTime(first.added));
-        call.setHeader("X-TAXII-Date-Added-Last", taxiiTime(last.added));
+        call.setHeader("X-TAXII-Date-Added-First", first?.added ?? startOf(call.query));
+        call.setHeader("X-TAXII-Date-Added-Last", last?.added ?? startOf(call.query));
+        // §2 forbids an empty list.
+        if (!last) return answer(call, () => ({}));
         const more = found.length > page.length;
         return answer(call, () => ({ more, ...(more && { next: last.place }), [member]: page.map(present) }));
       },
@@ -183,8 +188,8 @@ export function taxiiRoutes(
     about("getTaxiiCollection", COLLECTION, "Get the collection", "5.2", ({ params }) =>
       requireCollection(params.collection),
     ),
-    paged("getTaxiiManifest", "manifest/", "Get the manifest", "5.3", "objects", ({ id, added }) => {
-      return { id, date_added: taxiiTime(added), version: isoTime(added), media_type: STIX_TYPE };
+    paged("getTaxiiManifest", "manifest/", "Get the manifest", "5.3", "objects", ({ id, version, added }) => {
+      return { id, date_added: added, version: isoTime(version), media_type: STIX_TYPE };
     }),
     paged("listTaxiiObjects", "objects/", "List the objects", "5.4", "objects", (held) => held.object()),
     paged("getTaxiiObject", "objects/{object}/", "Get an object", "5.6", "objects", (held) => held.object()),
@@ -194,7 +199,7 @@ export function taxiiRoutes(
       "List an object's versions",
       "5.8",
       "versions",
-      ({ added }) => isoTime(added),
+      ({ version }) => isoTime(version),
     ),
   ];
 }

@@ -1,9 +1,10 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { notFound } from "../../config/failure.ts";
 import * as column from "../../http/list/columns.ts";
 import { defineList, listPage } from "../../http/list/list.ts";
 import { parseFilter } from "../../http/list/operators.ts";
 import { pageOf } from "../../http/list/page.ts";
+import { readListRequest } from "../../http/list/request.ts";
 import { THREAT } from "../../scoring/verdict.ts";
 import type { Reader } from "../../store/connection.ts";
 import { among, db } from "../../store/sql.ts";
@@ -69,9 +70,33 @@ async function minorIndicator(store: Store, { type, value }: Value): Promise<Ind
   return row?.email_count ? presentIndicator({ id: null, type, value, ...row }) : undefined;
 }
 
+/** The indexes begin with the type, and SQLite won't merge the five runs by itself. */
+const leadingOfEachType = (order: string, direction: RawBuilder<unknown>, count: number): column.Condition =>
+  sql`id in (${sql.join(
+    indicatorTypes.map(
+      (type) => sql`select id from (select id from indicators where type = ${type}
+        order by ${sql.ref(order)} ${direction}, id ${direction} limit ${count})`,
+    ),
+    sql` union all `,
+  )})`;
+
+/** A page of all types by time or by count, from the indexes alone. Undefined for any other query. */
+async function indexedPage(store: Store, query: URLSearchParams) {
+  const { page, limit, conditions } = readListRequest(query, indicatorList.columns, Object.keys(Indicator.properties));
+  const [, order, direction] = /^(last_seen|message_count)(?::(asc|desc))?$/.exec(query.getAll("sort").join()) ?? [];
+  if (!order || conditions.length > 0) return undefined;
+  const descending = (direction ?? query.get("sort_direction"))?.toLowerCase() === "desc";
+  const leading = leadingOfEachType(order, descending ? sql`desc` : sql`asc`, page * limit);
+  const [{ data }, [all]] = await Promise.all([
+    listPage(store, indicatorList, query, leading),
+    store.read(db.selectFrom("indicators").select(db.fn.countAll<number>().as("total"))),
+  ]);
+  return pageOf(data, page, limit, all?.total ?? 0);
+}
+
 /** The list, in which a look-up of one value also finds the indicators that have no row. */
 export async function indicatorPage(store: Store, query: URLSearchParams) {
-  const page = await listPage(store, indicatorList, query);
+  const page = (await indexedPage(store, query)) ?? (await listPage(store, indicatorList, query));
   const [typed, ...others] = query.getAll("value").map(parseFilter);
   const wanted = typed?.operator === "eq" && others.length === 0 ? readValue(typed.operand) : null;
   const narrowed = [...query].some(([name, text]) =>
