@@ -1,5 +1,5 @@
 # Any Debian-based image with Node 24 will do.
-ARG BASE_IMAGE=docker.io/library/node:24-bookworm-slim
+ARG BASE_IMAGE=node:24-bookworm-slim
 
 FROM ${BASE_IMAGE} AS dependencies
 # better-sqlite3 is compiled when no prebuilt binary can be had, against the headers that come with Node.

@@ -14,7 +14,7 @@ import { sourceBehindRelays } from "../../src/pipeline/relayed.ts";
 import { runCli } from "../support/appliance.ts";
 import { mailWithFiles, plainMail } from "../support/mail.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { number, report, scaled, seed, startSubject, TRAP } from "./harness.ts";
+import { atEnd, number, report, scaled, seed, startSubject, TRAP } from "./harness.ts";
 
 const pieces = [
   ..."\0\r\n\t \"'\\<>()[]{}@:;,=%&#*.-+/?|!",
@@ -126,6 +126,10 @@ describe("fuzzing", function () {
     ];
     const count = scaled(3000, 200);
     const crashes = [];
+    // The YAML library makes an Error for each fault, and the TypeScript loader maps each stack, which takes seconds.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    atEnd(() => Object.assign(Error, { stackTraceLimit }));
     for (const [samples, parse] of parsers) {
       for (const bytes of damaged(samples, count)) {
         try {

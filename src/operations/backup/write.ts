@@ -81,8 +81,7 @@ function refuseUnfit({ settings, store }: BackupNeeds, target: string): void {
   );
 }
 
-function gatherFiles({ data_dir, smtp, http }: Settings): KeptFile[] {
-  const config_file = [join(data_dir, "sundew.yaml")].find(existsSync);
+function gatherFiles({ data_dir, config_file, smtp, http }: Settings): KeptFile[] {
   const made = ["smtp.crt", "smtp.key"].map((name) => join(data_dir, "tls", name)).filter(existsSync);
   const own = {
     "smtp-cert": smtp.tls_cert,
