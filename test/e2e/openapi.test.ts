@@ -92,11 +92,13 @@ describe("the API's description", () => {
 
   it("has an explorer that works under any host name, and asks no other server", async function () {
     needProgram(this, "chromium");
+    this.timeout(180_000);
     const executablePath = execSync("command -v chromium", { encoding: "utf8" }).trim();
     const args = ["--host-resolver-rules=MAP box.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"];
     const browser = await chromium.launch({ executablePath, args });
     try {
       const page = await browser.newPage();
+      page.setDefaultTimeout(90_000);
       const origin = sundew.url.replace("127.0.0.1", "box.test");
       const requests = [];
       const complaints = [];

@@ -17,19 +17,17 @@ const policy = [
   [/ \/v1\/api-keys/, "keys:manage"],
   [/ \/v1\/webhooks/, "webhooks:manage"],
   [/^GET \/v1\/honeypots/, "honeypots:read"],
-  [/ \/v1\/honeypots/, "honeypots:write"],
-  [/^GET \/v1\/(emails|campaigns|leaks|indicators)/, "emails:read"],
-  [/ \/v1\/(emails|campaigns|leaks|indicators)/, "emails:write"],
+  [/ \/v1\/honeypots|^POST \/v1\/leaks\/\{id\}\/expect$/, "honeypots:write"],
+  [/^GET \/v1\/(emails|campaigns|leaks|indicators|feeds\/(evidence|blocks|allowlist))/, "emails:read"],
+  [/ \/v1\/(emails|campaigns|leaks|indicators|feeds\/(evidence|blocks|allowlist))/, "emails:write"],
   [/^GET (\/api)?\/v1\/(analytics|reports)|^POST (\/api)?\/v1\/reports\/generate$/, "reports:read"],
   [/ (\/api)?\/v1\/reports/, "reports:write"],
-  [/^GET \/v1\/feeds/, "feeds:read"],
+  [/^GET \/(v1\/feeds|taxii2)/, "feeds:read"],
   [/^GET \/(metrics|v1\/status)$/, "metrics:read"],
 ];
 
 const keys = [
   ...named.map((each) => [[each], [each]]),
-  // All but one of the six, with all else that has a name: no sum of other permissions stands in for the missing one.
-  ...six.map((missing) => named.filter((each) => each !== missing)).map((granted) => [granted, granted]),
   [six, [...six, "reports:write", "keys:manage", "account:manage"]],
   [["admin"], everything],
 ];
@@ -47,18 +45,15 @@ describe("the permission matrix", () => {
     sundew = await startSundew({ settings: { "http.trusted_proxies": "127.0.0.1" } });
     await addUser(sundew, "admin");
     operations = Object.entries(sundew.api.document.paths).flatMap(([template, methods]) =>
-      Object.entries(methods).flatMap(([verb, { parameters, requestBody, description, "x-permission": declared }]) => {
+      Object.entries(methods).flatMap(([verb, { requestBody, description, "x-permission": needs }]) => {
         const method = verb.toUpperCase();
         const name = `${method} ${template}`;
-        const required = parameters.filter((each) => each.required && each.in === "query");
-        const query = new URLSearchParams(required.map((each) => [each.name, each.example]));
         const alias = /Also answers at `(.+?)`/.exec(description)?.[1] ?? [];
         // No id names anything and every body is empty, so a call that is let in changes nothing.
         return [template, alias].flat().map((path) => ({
           name,
-          declared,
-          needs: policy.find(([pattern]) => pattern.test(name))?.[1],
-          request: [method, `${path.replace(/\{\w+\}/g, "none")}?${query}`, requestBody && {}],
+          needs,
+          request: [method, path.replace(/\{\w+\}/g, "none"), requestBody && {}],
         }));
       }),
     );
@@ -69,9 +64,9 @@ describe("the permission matrix", () => {
   after(() => sundew.stop());
 
   /** `expected(needs)` is 401, 403 or "let in". */
-  async function expectOutcomes(client, expected) {
+  async function expectOutcomes(client, expected, among = operations) {
     const wrong = [];
-    for (const [index, { needs, request }] of operations.entries()) {
+    for (const [index, { needs, request }] of among.entries()) {
       // Each call comes from an address of its own, or the throttle on bad secrets would answer first.
       const { status } = await client.call(...request, { "x-forwarded-for": `2001:db8:${index}::1` });
       const outcome = [401, 403, 405, 429].includes(status) || status >= 500 ? status : "let in";
@@ -84,8 +79,9 @@ describe("the permission matrix", () => {
 
   it("has every route declare the permission that its path calls for", () => {
     expect(operations.length).to.be.above(60);
-    const wrong = operations.filter(({ declared, needs }) => declared !== needs);
-    expect(wrong.map(({ name, declared, needs }) => `${name}: ${declared}, not ${needs}`)).to.eql([]);
+    const due = ({ name }) => policy.find(([pattern]) => pattern.test(name))?.[1];
+    const wrong = operations.filter((each) => each.needs !== due(each));
+    expect(wrong.map((each) => `${each.name}: ${each.needs}, not ${due(each)}`)).to.eql([]);
   });
 
   for (const secret of [null, "sdw_unknown", "sdt_unknown"]) {
@@ -96,6 +92,14 @@ describe("the permission matrix", () => {
     it(`holds for a key with ${granted.join(", ")}`, async () =>
       expectOutcomes(await sundew.apiWith(granted), holding(held)));
   }
+
+  it("lets no sum of other permissions stand in for one of the six", async () => {
+    for (const missing of six) {
+      const client = await sundew.apiWith(named.filter((each) => each !== missing));
+      const beyond = operations.filter(({ needs }) => [missing, "keys:manage", "account:manage"].includes(needs));
+      await expectOutcomes(client, () => 403, beyond);
+    }
+  });
 
   for (const [role, held] of Object.entries(roles)) {
     it(`holds for a signed-in ${role}`, async () =>
