@@ -60,6 +60,7 @@ CREATE TABLE deliveries (
 CREATE INDEX deliveries_webhook ON deliveries (webhook_id);
 CREATE INDEX deliveries_status ON deliveries (webhook_id, status, since);
 CREATE INDEX deliveries_due ON deliveries (webhook_id, due_at) WHERE status = 'pending';
+CREATE INDEX deliveries_failed ON deliveries (webhook_id, status) WHERE status = 'failed';
 CREATE INDEX deliveries_event ON deliveries (event_id);
 
 CREATE TRIGGER deliveries_added AFTER INSERT ON deliveries BEGIN

@@ -26,6 +26,7 @@ export interface NoticeData {
   readonly summary: string;
   readonly honeypot_id?: string | null;
   readonly campaign_id?: string | null;
+  readonly leak_id?: string;
 }
 
 export function emailIn({ type, data }: Payload): EmailData | null {

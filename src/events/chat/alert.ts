@@ -3,7 +3,7 @@ import type { Severity } from "../../scoring/verdict.ts";
 import type { Reader } from "../../store/connection.ts";
 import { type EmailData, emailIn, noticeIn } from "../data.ts";
 import type { Payload } from "../payload.ts";
-import { harmless, mask } from "./text.ts";
+import { harmless, hintAt } from "./text.ts";
 
 export interface Alert {
   /** Sundew's own words, in ASCII. */
@@ -25,11 +25,13 @@ const patternTitles: Readonly<Record<string, string>> = {
 export function alertOf(reader: Reader, payload: Payload): Alert {
   const email = emailIn(payload);
   if (email) return emailAlert(reader, payload.type, email);
-  const { kind, summary, campaign_id } = noticeIn(payload);
+  const { kind, summary, campaign_id, leak_id } = noticeIn(payload);
   const lines = [harmless(reader, summary)];
-  if (payload.type === "system.warning") return { title: "Sundew needs attention", lines, severity: "high", page: "" };
-  if (payload.type !== "pattern.detected") return { title: "Test from Sundew", lines, severity: "low", page: "" };
-  const page = kind === "leak" ? "/leaks" : campaign_id ? `/campaigns/${campaign_id}` : "";
+  if (payload.type === "system.warning")
+    return { title: "Sundew needs attention", lines, severity: "high", page: "/status" };
+  if (payload.type !== "pattern.detected")
+    return { title: "Test from Sundew", lines, severity: "low", page: "/webhooks" };
+  const page = leak_id ? `/leaks/${leak_id}` : campaign_id ? `/campaigns/${campaign_id}` : "/emails";
   return {
     title: patternTitles[kind] ?? "Pattern detected",
     lines,
@@ -42,7 +44,7 @@ function emailAlert(reader: Reader, type: string, email: EmailData): Alert {
   const facts = {
     Subject: harmless(reader, email.subject) || "(none)",
     From: harmless(reader, email.from_name ? `${email.from_name} <${email.from}>` : email.from),
-    Honeypot: `${email.honeypot_id} (${harmless(reader, mask(email.recipients[0] ?? ""))})`,
+    Honeypot: `${email.honeypot_id} (${hintAt(email.recipients[0] ?? "")})`,
     Source: email.source_ip && harmless(reader, email.source_ip) + (email.country ? ` (${email.country})` : ""),
     Attachments: email.attachment_count,
   };
