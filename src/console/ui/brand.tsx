@@ -1,0 +1,10 @@
+import logo from "./logo.svg";
+
+export function Brand() {
+  return (
+    <span class="brand">
+      <img src={logo} alt="" />
+      Sundew
+    </span>
+  );
+}
