@@ -80,14 +80,16 @@ describe("the API's description", () => {
   it("has request examples that the appliance takes", async () => {
     const creating = operations.filter((each) => each.responses[201] && each.requestBody && !each.path.includes("{"));
     expect(creating.length).to.be.above(3);
+    const refused = [];
     for (const { path, requestBody } of creating) {
       const { example } = requestBody.content["application/json"];
       // The appliance would go on to call that server.
       if (example.url) continue;
       const { status, body } = await sundew.api.call("POST", path, example);
       // Two examples may name the same address.
-      expect(status, `${path}: ${body.error?.message}`).to.be.oneOf([201, 409]);
+      if (status !== 201 && status !== 409) refused.push(`${path}: ${body.error.message}`);
     }
+    expect(refused).to.eql([]);
   });
 
   it("has an explorer that works under any host name, and asks no other server", async function () {

@@ -20,7 +20,7 @@ const policy = [
   [/ \/v1\/honeypots|^POST \/v1\/leaks\/\{id\}\/expect$/, "honeypots:write"],
   [/^GET \/v1\/(emails|campaigns|leaks|indicators|feeds\/(evidence|blocks|allowlist))/, "emails:read"],
   [/ \/v1\/(emails|campaigns|leaks|indicators|feeds\/(evidence|blocks|allowlist))/, "emails:write"],
-  [/^GET (\/api)?\/v1\/(analytics|reports)|^POST (\/api)?\/v1\/reports\/generate$/, "reports:read"],
+  [/^GET (\/api)?\/v1\/(analytics|reports)|^POST (\/api)?\/v1\/reports(\/\{id\})?\/generate$/, "reports:read"],
   [/ (\/api)?\/v1\/reports/, "reports:write"],
   [/^GET \/(v1\/feeds|taxii2)/, "feeds:read"],
   [/^GET \/(metrics|v1\/status)$/, "metrics:read"],
@@ -53,6 +53,7 @@ describe("the permission matrix", () => {
         return [template, alias].flat().map((path) => ({
           name,
           needs,
+          also: /This also needs `(.+?)`/.exec(description)?.[1] ?? [],
           request: [method, path.replace(/\{\w+\}/g, "none"), requestBody && {}],
         }));
       }),
@@ -66,16 +67,17 @@ describe("the permission matrix", () => {
   /** `expected(needs)` is 401, 403 or "let in". */
   async function expectOutcomes(client, expected, among = operations) {
     const wrong = [];
-    for (const [index, { needs, request }] of among.entries()) {
+    for (const [index, { needs, also, request }] of among.entries()) {
       // Each call comes from an address of its own, or the throttle on bad secrets would answer first.
       const { status } = await client.call(...request, { "x-forwarded-for": `2001:db8:${index}::1` });
       const outcome = [401, 403, 405, 429].includes(status) || status >= 500 ? status : "let in";
-      if (outcome !== (needs === "public" ? "let in" : expected(needs)))
+      if (outcome !== (needs === "public" ? "let in" : expected([needs, also].flat())))
         wrong.push(`${request[0]} ${request[1]}: ${status}`);
     }
     expect(wrong).to.eql([]);
   }
-  const holding = (held) => (needs) => (needs === "authenticated" || held.includes(needs) ? "let in" : 403);
+  const holding = (held) => (needs) =>
+    needs.every((each) => each === "authenticated" || held.includes(each)) ? "let in" : 403;
 
   it("has every route declare the permission that its path calls for", () => {
     expect(operations.length).to.be.above(60);
