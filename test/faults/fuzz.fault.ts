@@ -157,7 +157,7 @@ describe("fuzzing", function () {
         "subject=regex:^L(u|n)+&threat_score=gte:0&received_at=lt:2030-01-01&threat_type=in:spam,clean",
       ],
       "/v1/honeypots": ["status=active&email=contains:trap&id=gt:hp_1&sort=created_at"],
-      "/v1/analytics/timeseries": ["metric=total_emails&date_range=2027-01-01,2027-01-09&timezone=Asia/Kathmandu"],
+      "/api/v1/analytics/timeseries": ["metric=total_emails&date_range=2027-01-01,2027-01-09&timezone=Asia/Kathmandu"],
     };
     const statuses = [];
     const crashes = [];
@@ -171,7 +171,7 @@ describe("fuzzing", function () {
         });
         await response.arrayBuffer();
         statuses.push(response.status);
-        if (![200, 400, 404].includes(response.status))
+        if (![200, 400].includes(response.status))
           crashes.push(`${response.status} for ${path}?${query.slice(0, 300)}`);
       }
     }

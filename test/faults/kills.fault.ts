@@ -12,6 +12,7 @@ import { latestFormat, migrationsFolder } from "../../src/store/migrate.ts";
 import { openDatabase } from "../../src/store/open.ts";
 import { countOf, DAY, databaseIn, query } from "../operations/support.ts";
 import { recordEmails } from "../support/core.ts";
+import { startRelay } from "../support/relay.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { until } from "../support/until.ts";
 import { startReceiver } from "../support/webhook-receiver.ts";
@@ -120,6 +121,52 @@ describe("kills", function () {
     );
   });
 
+  it("during report generation", async () => {
+    const kills = scaled(20, 3);
+    const relay = await startRelay();
+    atEnd(relay.stop);
+    const subject = await startSubject({ "outbound.smtp_url": relay.url });
+    await fill(subject.dataDir, scaled(3000, 300), Date.now() - 2 * DAY);
+    // Never due by itself during the test.
+    const time = new Date(Date.now() - DAY / 2).toISOString().slice(11, 16);
+    const recipients = Array.from({ length: kills }, (_, at) => `reader${at}@honey.test`);
+    for (const [at, email] of recipients.entries()) {
+      const format = ["pdf", "xlsx", "csv", "json"][at % 4];
+      const schedule = { frequency: "daily", time, timezone: "UTC" };
+      await subject.api.data("POST", "/api/v1/reports", {
+        name: email,
+        type: "daily_digest",
+        format,
+        schedule,
+        recipients: [{ email }],
+      });
+    }
+    const load = startLoad(subject, { senders: 2 });
+    const instances = (where) => countOf(subject.database, `report_instances where ${where}`);
+    let midway = 0;
+    // Each run falls due while Sundew is down, is cut off after the start, and is finished after the next.
+    for (const [round, wait] of waits(kills, 500).entries()) {
+      await until(() => instances("status = 'generating'") === 0);
+      await subject.server.stop();
+      subject.rows("update reports set next_run = next_run - ? where id = ?", DAY, round + 1);
+      await subject.restart();
+      await until(() => instances(`report_id = ${round + 1}`) > 0);
+      await sleep(wait);
+      await subject.kill();
+      midway += instances("status = 'generating'");
+      await subject.restart();
+    }
+    await until(() => instances("status = 'completed' and delivery_status = 'sent'") === kills, 90_000);
+    expect(instances("true")).to.equal(kills);
+    const mailed = relay.mails.filter((mail) => mail.attachments[0].size > 0).flatMap((mail) => mail.envelope.to);
+    expect([...new Set(mailed)]).to.have.members(recipients);
+    await expectAllKept(subject, load);
+    report(
+      `${kills} kills during scheduled reports`,
+      `${midway} fell in a generation. Each run gave one report, which was mailed; ${mailed.length - kills} were mailed twice.`,
+    );
+  });
+
   it("during retention", async () => {
     const kills = scaled(20, 3);
     const old = kills * 1000;
@@ -148,7 +195,7 @@ describe("kills", function () {
     await expectAllKept(subject, load);
     const left = countOf(subject.database, "emails");
     expect(countOf(subject.database, "emails where subject like 'old%'")).to.equal(0);
-    expect((await subject.api.data("GET", "/v1/analytics/overview")).metrics.total_emails).to.equal(old + left);
+    expect((await subject.api.data("GET", "/api/v1/analytics/overview")).metrics.total_emails).to.equal(old + left);
     report(
       `${kills} kills during retention`,
       `${midway} fell between two batches of a removal. All ${number(old)} old emails went, all ${number(load.acknowledged.length)} new ones stayed, and the counts held both.`,

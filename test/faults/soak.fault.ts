@@ -26,7 +26,7 @@ describe("soak", function () {
 
     const paths = [
       "/v1/emails?q=invoice",
-      "/v1/analytics/overview",
+      "/api/v1/analytics/overview",
       "/v1/status",
       "/metrics",
       "/v1/emails?sort=threat_score:desc",
@@ -49,7 +49,7 @@ describe("soak", function () {
       `${number(load.acknowledged.length)} messages, the slowest acknowledged in ${seconds(load.slowest)}. Median memory in each fifth: ${[1, 2, 3, 4, 5].map((nth) => number(fifth(nth))).join(", ")} MB. The WAL peaked at ${number(wal)} MB.`,
     );
     expect(load.refused).to.deep.equal([]);
-    expect((await subject.api.data("GET", "/v1/analytics/overview")).metrics.total_emails).to.equal(
+    expect((await subject.api.data("GET", "/api/v1/analytics/overview")).metrics.total_emails).to.equal(
       load.acknowledged.length,
     );
     expect(fifth(5)).to.be.below(fifth(2) * 1.2);

@@ -160,9 +160,9 @@ describe("retention", () => {
         from: "x@thief.example",
       });
       const look = async () => {
-        const paths = ["emails?q=zanzibar", "indicators", "leaks", "analytics/overview"];
+        const paths = ["/v1/emails?q=zanzibar", "/v1/indicators", "/v1/leaks", "/api/v1/analytics/overview"];
         const [found, indicators, leaks, overview] = await Promise.all(
-          paths.map((each) => sundew.api.data("GET", `/v1/${each}`)),
+          paths.map((each) => sundew.api.data("GET", each)),
         );
         return {
           found: found.length,

@@ -81,13 +81,16 @@ function refuseUnfit({ settings, store }: BackupNeeds, target: string): void {
   );
 }
 
-function gatherFiles({ data_dir, config_file, smtp, http }: Settings): KeptFile[] {
+function gatherFiles({ data_dir, config_file, smtp, http, syslog }: Settings): KeptFile[] {
   const made = ["smtp.crt", "smtp.key"].map((name) => join(data_dir, "tls", name)).filter(existsSync);
   const own = {
     "smtp-cert": smtp.tls_cert,
     "smtp-key": smtp.tls_key,
     "http-cert": http.tls_cert,
     "http-key": http.tls_key,
+    "syslog-ca": syslog.tls_ca,
+    "syslog-cert": syslog.tls_cert,
+    "syslog-key": syslog.tls_key,
   };
   const keep = (path: string, elsewhere: string): KeptFile => {
     const name = relative(data_dir, path);
