@@ -13,13 +13,13 @@ export const P: Record<string, number> = {
   c: 4,
   old: 0.3,
   com: 3,
-  wr: 0.5,
+  wr: 1,
   text: 0.5,
   struct: 0.5,
   cp: 4,
   scale: 1,
-  bias: -1,
-  pbias: 0,
+  bias: -0.8,
+  pbias: 0.5,
   dup: 0.7,
   ...JSON.parse(process.env.P ?? "{}"),
 };
@@ -49,9 +49,11 @@ export function prepare(messages: readonly Labelled[]): Prepared[] {
   const counts = new Map<string, number>();
   const assessed = messages.map((each) => {
     const {
-      features,
+      features: all,
       reading: { sender },
     } = assess(each.message, noFacts);
+    // The written examples' headers and markup are all alike, and teach nothing.
+    const features = each.source === WRITTEN ? { ...all, craft: { value: 0, slots: [] } } : all;
     const keys = sketches(features).map((sketch) => `${each.source} ${each.label} ${sketch}`);
     for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
     return { ...each, features, keys, sender: sender.free ? sender.address : (sender.domain.registrable ?? "") };
@@ -63,13 +65,13 @@ export function prepare(messages: readonly Labelled[]): Prepared[] {
 }
 
 function importance({ source, label, copies }: Prepared): number {
-  if (source === WRITTEN) return (P.wr / 4) * 4;
+  if (source === WRITTEN) return P.wr;
   const share = isOld(source) ? P.old : label === "ham" && isCommercial(source) ? P.com : 1;
   return share / copies ** P.dup;
 }
 
 const TEXT: GroupName[] = ["letters", "words", "heading", "topics"];
-const SHAPE: GroupName[] = ["topics", "structure", "findings"];
+const SHAPE: GroupName[] = ["topics", "structure", "craft", "findings"];
 const BIAS = { value: 1, slots: [statementSlot("any message")] };
 
 function rows(

@@ -3,6 +3,7 @@
 import { parseMessage } from "../../src/message/parse.ts";
 import { seededRandom } from "../../src/scoring/model/logistic.ts";
 import { findBrands } from "../../src/scoring/tables/brands.ts";
+import { isFreeMail } from "../../src/scoring/tables/hosts.ts";
 import { tableLines } from "../../src/scoring/tables/table-file.ts";
 import { fold } from "../../src/scoring/text/fold.ts";
 import type { CorpusLabel, Labelled } from "./corpus.ts";
@@ -148,7 +149,7 @@ function impostor({ name: given, label, language }: Example): Dress {
   const name = given === "*" ? person() : given;
   const brand = brandDomain(name);
   const forged = brand !== undefined && chance(0.12);
-  const selfNamed = !brand && label === "spam" && chance(0.15);
+  const selfNamed = label === "spam" && chance(0.15);
   const domain = forged
     ? brand
     : selfNamed
@@ -162,7 +163,7 @@ function impostor({ name: given, label, language }: Example): Dress {
           throwawayDomain,
           freeDomain,
         ])();
-  const target = hostileLink(forged || !domain.includes(".") ? throwawayDomain() : domain, label);
+  const target = hostileLink(forged || isFreeMail(domain) ? throwawayDomain() : domain, label);
   return {
     name: chance(0.05) ? "" : name,
     address: `${pick([oneOf("info support admin contact service"), oneOf("no-reply noreply news newsletter"), noise(5 + upTo(6)), mailboxOf(person(), 0.2)])}@${domain}`,
@@ -173,8 +174,22 @@ function impostor({ name: given, label, language }: Example): Dress {
   };
 }
 
+/** A domain bought for a few days of sending, with everything on it. */
+function snowshoe(example: Example): Dress {
+  const { name, ...rest } = impostor(example);
+  const domain = chance(0.6) ? `${coined()}.com` : throwawayDomain();
+  return {
+    ...rest,
+    name,
+    address: `${fold(name).replace(/[^a-z]/g, "") || "info"}@${domain}`,
+    link: () => `http://www.${domain}/${token()}`,
+  };
+}
+
 function dress(example: Example): Dress {
   if (example.kind === "service" || example.kind === "promo") return firm(example);
+  if (example.kind === "notice") return { ...firm(example), html: chance(0.5), images: upTo(2), footer: false };
+  if (example.kind === "snowshoe") return snowshoe(example);
   return example.kind === "lure" || example.kind === "offer" ? impostor(example) : individual(example);
 }
 
@@ -226,7 +241,9 @@ function examples(): Example[] {
     ({ section, text: line }) => {
       const [label, kind = "", language = ""] = section.split(" ");
       const [name = "", subject = "", text = ""] = line.split(" | ");
-      return { label: label as CorpusLabel, kind, language, name, subject, text };
+      // A prize in a brand's name may be after card details or only after clicks, so it teaches neither type.
+      const either = label === "spam" && brandDomain(name) !== undefined;
+      return { label: (either ? "unwanted" : label) as CorpusLabel, kind, language, name, subject, text };
     },
   );
   // A brand's own words from somebody else's address: only the sender and the links tell the two apart.
@@ -236,10 +253,10 @@ function examples(): Example[] {
   return [...written, ...copies.map((example) => ({ ...example, label: "phishing" as const, kind: "lure" }))];
 }
 
-export async function writtenExamples(): Promise<Labelled[]> {
+export async function writtenExamples(variants = VARIANTS): Promise<Labelled[]> {
   const rendered: Labelled[] = [];
   for (const [index, example] of examples().entries()) {
-    for (let variant = 0; variant < VARIANTS; variant++) {
+    for (let variant = 0; variant < variants; variant++) {
       const message = { ...(await parseMessage(render(example))), fileTraits: [] };
       rendered.push({ file: `${index}.${variant}`, source: WRITTEN, label: example.label, message });
     }

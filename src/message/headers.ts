@@ -28,7 +28,15 @@ export function splitHeaders(raw: Buffer): HeaderBlock {
   const end = endOfBlock(raw, start);
   const fields: { name: string; value: string }[] = [];
   let open: { value: string } | null = null;
-  for (const line of raw.toString("latin1", start, Math.min(end, MAX_HEADER_BYTES)).split(/\r?\n/)) {
+  let type: { value: string } | undefined;
+  let next = start;
+  for (const ended of raw.toString("latin1", start, Math.min(end, MAX_HEADER_BYTES)).split("\n")) {
+    const line = ended.endsWith("\r") ? ended.slice(0, -1) : ended;
+    // Some senders leave out the blank line before the first part.
+    if (line.length > 4 && line.startsWith("--") && type?.value.slice(0, 500).includes(line.slice(2))) {
+      return { fields, bodyStart: next, truncated: false };
+    }
+    next += ended.length + 1;
     if (line[0] === " " || line[0] === "\t") {
       if (open) open.value += line;
       continue;
@@ -40,6 +48,7 @@ export function splitHeaders(raw: Buffer): HeaderBlock {
     const field = { name, value: line.slice(prefix.length) };
     fields.push(field);
     open = field;
+    if (name.length === 12 && name.toLowerCase() === "content-type") type ??= field;
   }
   if (fields.length === 0) return { fields, bodyStart: start, truncated: false };
   return { fields, bodyStart: raw.indexOf(LF, end) + 1 || raw.length, truncated: end > MAX_HEADER_BYTES };
@@ -52,9 +61,11 @@ export function readable({ name, value }: Header): Header {
 
 /** `name` is in lower case. */
 export function headerValues(headers: readonly Header[], name: string): string[] {
-  return headers
-    .filter((header) => header.name.length === name.length && header.name.toLowerCase() === name)
-    .map((header) => header.value);
+  const values: string[] = [];
+  for (const header of headers) {
+    if (header.name.length === name.length && header.name.toLowerCase() === name) values.push(header.value);
+  }
+  return values;
 }
 
 export function headerValue(headers: readonly Header[], name: string): string | null {

@@ -40,8 +40,13 @@ const OPTIONS = {
 /** mailparser interprets every header that it is given, which costs more than most bodies, so it gets only these. */
 const INTERPRETED = /^(?:from|to|cc|reply-to|subject|content-(?:type|transfer-encoding|disposition|id))$/i;
 
+/** mailparser trims a header while it is still bytes, which cuts the A0 off a closing "à". An empty word guards it. */
+function guarded({ name, value }: Header): string {
+  return `${name}:${/^subject$/i.test(name) && value.trimEnd() !== value ? `${value}=?utf-8?q??=` : value}\r\n`;
+}
+
 function parse(fields: readonly Header[], body: Buffer): Promise<ParsedMail | null> {
-  const head = fields.map(({ name, value }) => `${name}:${value}\r\n`).join("");
+  const head = fields.map(guarded).join("");
   return simpleParser(Buffer.concat([Buffer.from(`${head}\r\n`, "latin1"), body]), OPTIONS).catch(() => null);
 }
 
@@ -65,15 +70,15 @@ function lacksBoundary(mail: ParsedMail, body: Buffer): boolean {
 }
 
 function mailboxes(header: AddressObject | AddressObject[] | undefined): Mailbox[] {
-  return [header ?? []]
-    .flat()
-    .flatMap(({ value }) => value)
-    .flatMap((entry) => entry.group ?? entry)
-    .filter(({ address, name }) => address || name)
-    .map(({ address = "", name }) => {
+  const found: Mailbox[] = [];
+  for (const entry of Array.isArray(header) ? header.flatMap(({ value }) => value) : (header?.value ?? [])) {
+    for (const { address = "", name } of entry.group ?? [entry]) {
       const domain = address.lastIndexOf("@") + 1 || address.length;
-      return { address: address.slice(0, domain) + address.slice(domain).toLowerCase(), name };
-    });
+      if (address || name)
+        found.push({ address: address.slice(0, domain) + address.slice(domain).toLowerCase(), name });
+    }
+  }
+  return found;
 }
 
 function partOf(attachment: Attachment): Part {
@@ -108,7 +113,7 @@ export async function parseMime(raw: Buffer): Promise<Mime> {
   }
   return {
     headers: fields.map(readable),
-    subject: mail?.subject ?? "",
+    subject: mail?.subject?.trim() ?? "",
     from: mailboxes(mail?.from),
     to: mailboxes(mail?.to),
     cc: mailboxes(mail?.cc),

@@ -4,7 +4,7 @@ import { inspectParts } from "./files/inspect.ts";
 import { headerValue } from "./headers.ts";
 import { MAX_HTML_LENGTH, readHtml } from "./html.ts";
 import { linksInText, MAX_LINKS, resolveLinks } from "./links.ts";
-import type { Header, Message } from "./message.ts";
+import type { Header, Mailbox, Message } from "./message.ts";
 import { type Mime, parseMime } from "./mime.ts";
 
 const MAX_TEXT_LENGTH = 1024 * 1024;
@@ -29,6 +29,10 @@ function sentAt(headers: readonly Header[]): number | null {
   return time >= 0 && time < Date.UTC(10_000, 0) ? time : null;
 }
 
+function author({ from }: Mime): Mailbox | null {
+  return from.find(({ address }) => address.includes("@")) ?? from[0] ?? null;
+}
+
 /** RFC 6522 reports, RFC 3834 automatic replies, and the notices of servers that follow neither. */
 function isBounce({ headers, from }: Mime): boolean {
   return (
@@ -47,7 +51,11 @@ async function parseWithin(raw: Buffer, budget: Budget, depth: number): Promise<
   const text = page?.text.slice(0, MAX_TEXT_LENGTH) || plainText;
   if ((mime.html?.length ?? 0) > MAX_HTML_LENGTH || mime.text.length > MAX_TEXT_LENGTH) limitsHit.push("body length");
 
-  const inspection = await inspectParts(mime.parts, { bodyText: `${mime.subject}\n${text}`, budget: budget.files });
+  const inspection = await inspectParts(mime.parts, {
+    bodyText: `${mime.subject}\n${text}`,
+    bodyHtml: mime.html,
+    budget: budget.files,
+  });
   const attached: Message[] = [];
   for (const inner of inspection.messages) {
     budget.messages--;
@@ -68,7 +76,7 @@ async function parseWithin(raw: Buffer, budget: Budget, depth: number): Promise<
 
   return {
     subject: mime.subject,
-    from: mime.from.find(({ address }) => address.includes("@")) ?? mime.from[0] ?? null,
+    from: author(mime),
     to: mime.to,
     cc: mime.cc,
     replyTo: mime.replyTo,

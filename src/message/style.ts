@@ -40,8 +40,10 @@ export function applyStyle(outer: Look, style: string): Look {
   let { gone, tiny, colour, background } = outer;
   let flat = false;
   let clipped = false;
-  for (const [, property, written = ""] of style.toLowerCase().matchAll(DECLARATION)) {
-    const value = written.trim();
+  const lower = style.toLowerCase();
+  for (let found = DECLARATION.exec(lower); found; found = DECLARATION.exec(lower)) {
+    const property = found[1];
+    const value = found[2]?.trim() ?? "";
     if (property === "color") colour = colourOf(value);
     else if (property === "font-size") tiny = isTiny(value, outer.tiny);
     else if (property === "font") tiny = /^[0-2]px/.test(value);

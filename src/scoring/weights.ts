@@ -3,6 +3,7 @@ import { fileWeights } from "./rules/file-weights.ts";
 /** The points that each rule adds to its category's score. `scoring.weights` overrides them. */
 export const shippedWeights: Readonly<Record<string, number>> = {
   sender_brand_name: 20,
+  sender_unsigned_brand: 8,
   sender_lookalike_domain: 25,
   sender_mixed_script_domain: 40,
   sender_protected_lookalike: 50,
@@ -14,9 +15,11 @@ export const shippedWeights: Readonly<Record<string, number>> = {
   sender_malformed: 8,
   sender_diverted_reply: 12,
   sender_invented_reply: 4,
-  header_duplicate: 10,
+  header_duplicate: 6,
 
   link_text_mismatch: 15,
+  link_leaves_brand: 15,
+  link_false_subdomain: 12,
   link_open_redirect: 12,
   link_shortener: 5,
   link_free_hosting: 6,

@@ -2,7 +2,7 @@
 // Any change here or in traits.ts needs a new model (`npm run train-model`); a test notices when one is missing.
 import type { Reading } from "../reading/reading.ts";
 import { isUnspaced } from "../text/fold.ts";
-import { identitiesOf, structureOf, topicsOf } from "./traits.ts";
+import { craftOf, identitiesOf, structureOf, topicsOf } from "./traits.ts";
 
 /** The shipped model has a weight for each of these. */
 export const SHIPPED_SLOTS = 2 ** 20;
@@ -15,14 +15,23 @@ export interface Group {
   readonly slots: readonly number[];
 }
 
-export const groupNames = ["letters", "words", "heading", "topics", "structure", "findings", "identities"] as const;
+export const groupNames = [
+  "letters",
+  "words",
+  "heading",
+  "topics",
+  "structure",
+  "craft",
+  "findings",
+  "identities",
+] as const;
 export type GroupName = (typeof groupNames)[number];
 
 /** Plain data, which survives JSON. */
 export type Features = Readonly<Record<GroupName, Group>>;
 
 const SPACE = 0x20;
-const LETTERS_READ = 1500;
+const LETTERS_READ = 1000;
 const BODY = 0x1b873593;
 const HEADING = 0x2c1b3c6d;
 
@@ -48,26 +57,33 @@ export const identitySlot = (identity: string) => SHIPPED_SLOTS + (statementSlot
 
 const seen = new Int32Array(2 ** 14);
 
-function distinct(slots: readonly number[]): number[] {
+/** Drops repeats, in place. */
+function distinct(slots: number[]): number[] {
   const mask = 2 ** Math.min(14, 33 - Math.clz32(slots.length)) - 1;
   seen.fill(-1, 0, mask + 1);
-  const kept: number[] = [];
-  for (const slot of slots) {
+  let kept = 0;
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index] ?? 0;
     let at = slot & mask;
     while (seen[at] !== -1 && seen[at] !== slot) at = (at + 1) & mask;
-    if (seen[at] !== slot) kept.push(slot);
+    if (seen[at] !== slot) slots[kept++] = slot;
     seen[at] = slot;
   }
-  return kept;
+  slots.length = kept;
+  return slots;
 }
 
 /** Runs of four letters, or of two where one character is a word. */
 function letterSlots(folded: string, seed: number): number[] {
   const slots: number[] = [];
-  for (let at = 0; at + 4 <= Math.min(folded.length, LETTERS_READ); at++) {
-    const first = codeAt(folded, at);
-    const pair = mix(mix(seed, first), codeAt(folded, at + 1));
-    slots.push(slotOf(isUnspaced(first) ? pair : mix(mix(pair, codeAt(folded, at + 2)), codeAt(folded, at + 3))));
+  let [first, second, third] = [codeAt(folded, 0), codeAt(folded, 1), codeAt(folded, 2)];
+  for (let at = 3, end = Math.min(folded.length, LETTERS_READ); at < end; at++) {
+    const fourth = codeAt(folded, at);
+    const pair = mix(mix(seed, first), second);
+    slots.push(slotOf(isUnspaced(first) ? pair : mix(mix(pair, third), fourth)));
+    first = second;
+    second = third;
+    third = fourth;
   }
   return slots;
 }
@@ -101,22 +117,23 @@ export function slotsOfWord(word: string, place: "heading" | "body"): [GroupName
 }
 
 /** Long texts weigh no more than middling ones. `floor` keeps the few words of a short one from counting as much. */
-function scaled(all: readonly number[], weight: number, floor: number): Group {
+function scaled(all: number[], weight: number, floor: number): Group {
   const slots = distinct(all);
   return { value: weight / Math.sqrt(slots.length + floor), slots };
 }
 
 export function extractFeatures(reading: Reading, codes: readonly string[]): Features {
   const { prose, sender } = reading;
-  const heading = sender.foldedName + prose.foldedSubject.slice(1);
-  const text = prose.foldedSubject + prose.foldedBody.slice(1);
+  const heading = [sender.foldedName, prose.foldedSubject.slice(1)].join("");
+  const text = prose.folded;
   return {
     letters: scaled(letterSlots(text, BODY), 1, 100),
     words: scaled(wordSlots(text, BODY), 1, 40),
-    heading: scaled([...letterSlots(heading, HEADING), ...wordSlots(heading, HEADING)], 0.6, 30),
+    heading: scaled(letterSlots(heading, HEADING).concat(wordSlots(heading, HEADING)), 0.6, 30),
     topics: scaled(topicsOf(reading).map(statementSlot), 0.6, 10),
-    structure: { value: 0.12, slots: structureOf(reading).map(statementSlot) },
-    findings: { value: 0.12, slots: codes.map(statementSlot) },
+    structure: { value: 0.18, slots: structureOf(reading).map(statementSlot) },
+    craft: { value: 0.1, slots: craftOf(reading).map(statementSlot) },
+    findings: { value: 0.18, slots: codes.map(statementSlot) },
     identities: { value: 0.6, slots: identitiesOf(reading).map(identitySlot) },
   };
 }

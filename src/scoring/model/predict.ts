@@ -14,8 +14,7 @@ export interface Model {
 }
 
 function sum({ shipped, addition }: Model, question: keyof Answers<unknown>, slots: readonly number[]): number {
-  let total = 0;
-  for (const slot of slots) total += shipped.weight(question, slot);
+  let total = shipped.sum(question, slots);
   if (addition) for (const slot of slots) total += addition[question][slot] ?? 0;
   return total;
 }
@@ -39,10 +38,10 @@ export function explain(model: Model, reading: Reading, features: Features): str
   const words = new Map<string, number>();
   const places = [
     ["heading", reading.prose.foldedSubject],
-    ["body", reading.prose.foldedBody.slice(0, 700)],
+    ["body", reading.prose.foldedBody.slice(0, 500)],
   ] as const;
   for (const [place, text] of places) {
-    for (const word of new Set(text.match(/[a-z\u00df-\u2e7f]{4,24}|[\u2e80-\uffff]{2,8}/g))) {
+    for (const word of new Set(text.match(/[a-z\u00df-\u2e7f]{5,24}|[\u2e80-\uffff]{2,8}/g))) {
       let weight = words.get(word) ?? 0;
       for (const [group, slots] of slotsOfWord(word, place))
         weight += features[group].value * sum(model, "unwanted", slots);

@@ -13,7 +13,8 @@ export interface Answers<T> {
 
 export interface ShippedModel {
   readonly bias: Answers<number>;
-  weight(question: keyof Answers<unknown>, slot: number): number;
+  /** The sum of these slots' weights. */
+  sum(question: keyof Answers<unknown>, slots: readonly number[]): number;
   /** Whether much of all mail has this feature. */
   isCommon(slot: number): boolean;
 }
@@ -49,8 +50,15 @@ export function encodeModel(
 export function decodeModel(bytes: Buffer): ShippedModel {
   return {
     bias: { unwanted: bytes.readFloatLE(0), phishing: bytes.readFloatLE(4) },
-    weight: (question, slot) =>
-      slot < SHIPPED_SLOTS ? (LEVELS[bytes[HEADER + slot * 2 + (question === "phishing" ? 1 : 0)] ?? 128] ?? 0) : 0,
+    sum(question, slots) {
+      const first = HEADER + (question === "phishing" ? 1 : 0);
+      let total = 0;
+      for (let at = 0; at < slots.length; at++) {
+        const slot = slots[at] ?? 0;
+        if (slot < SHIPPED_SLOTS) total += LEVELS[bytes[first + slot * 2] ?? 128] ?? 0;
+      }
+      return total;
+    },
     isCommon: (slot) => (((bytes[COMMON_BITS + (slot >> 3)] ?? 0) >> (slot & 7)) & 1) === 1,
   };
 }

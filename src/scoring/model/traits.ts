@@ -4,6 +4,7 @@ import { domainOf, hostOfAddress } from "../../message/domains.ts";
 import { headerValue } from "../../message/headers.ts";
 import { isUnaccounted } from "../reading/destinations.ts";
 import type { Reading } from "../reading/reading.ts";
+import { spellsName } from "../reading/sender.ts";
 import { belongsTo } from "../tables/brands.ts";
 import { isFreeMail } from "../tables/hosts.ts";
 import { randomness } from "../text/randomness.ts";
@@ -12,13 +13,17 @@ type Trait = string | false | null | undefined;
 
 /** One statement for each step that the amount reaches, so that near amounts share most of theirs. */
 function steps(what: string, amount: number, limits: readonly number[]): string[] {
-  return limits.filter((limit) => amount >= limit).map((limit) => `${what} ${limit}+`);
+  const reached: string[] = [];
+  for (const limit of limits) if (amount >= limit) reached.push(`${what} ${limit}+`);
+  return reached;
 }
 
-function senderTraits({ sender, message, recipients, mentionedBrand }: Reading): Trait[] {
+function senderTraits({ sender, message, recipients, mentionedBrand, selfNamed, destinations }: Reading): Trait[] {
   if (!sender.host) return [];
   const { name, local, domain } = sender;
-  const kind = sender.free ? "free" : sender.known ? "well-known" : "other";
+  const kind = sender.free ? "free" : sender.known ? "well-known" : sender.platform ? "platform" : "other";
+  // Names that are reserved for tests and examples (RFC 2606) say nothing about a sender.
+  if (/(?:^|\.)(?:test|example|localhost|example\.(?:com|org|net))$/.test(sender.host) && !name) return ["test sender"];
   const replyHost = hostOfAddress(message.replyTo[0]?.address ?? "");
   const repliesElsewhere =
     replyHost !== "" &&
@@ -28,10 +33,17 @@ function senderTraits({ sender, message, recipients, mentionedBrand }: Reading):
     `${kind} sender`,
     `name fits ${sender.nameFit}, ${kind} sender`,
     kind === "other" && `sender suffix .${domain.suffix}`,
+    kind === "other" &&
+      (selfNamed ? "sender's domain named in text" : `domain not named in text, name fits ${sender.nameFit}`),
     sender.abusedSuffix && "throwaway sender suffix",
     sender.falseBrand && "brand in the name of an unrelated sender",
     mentionedBrand &&
       (!sender.free && belongsTo(sender.host, mentionedBrand) ? "own brand named" : `brand named by ${kind} sender`),
+    sender.nameFit !== "domain" &&
+      destinations.some(
+        ({ host, standing }) => standing !== "own" && spellsName(domainOf(host).label, sender.foldedName),
+      ) &&
+      `name is a linked site's, ${kind} sender`,
     domain.shared && "sender on shared hosting",
     kind === "other" && /\d/.test(domain.label) && "digits in sender domain",
     kind === "other" && domain.label.includes("-") && "hyphen in sender domain",
@@ -50,7 +62,7 @@ function senderTraits({ sender, message, recipients, mentionedBrand }: Reading):
   ];
 }
 
-function linkTraits({ destinations, sender }: Reading): Trait[] {
+function linkTraits({ destinations, sender, coherence }: Reading): Trait[] {
   if (destinations.length === 0) return ["no links"];
   const links = destinations.flatMap((each) => each.links);
   const targets = new Set(links.map(({ target }) => target)).size;
@@ -68,6 +80,8 @@ function linkTraits({ destinations, sender }: Reading): Trait[] {
     links.length >= 3 && links.length >= targets * 2 && "one target behind many links",
     unaccounted.length === destinations.length && "only unrelated links",
     unaccounted.length === 0 && "no unrelated links",
+    sender.free && unaccounted.length > 0 && "free sender with unrelated links",
+    destinations.length === 1 && `every link on one host, ${coherence}`,
     ...destinations.map(({ standing }) => `${standing} link, ${few}`),
     ...doubtful.flatMap(({ host, standing, links: [link], abusedSuffix, randomness: random }) => {
       const path = link.target.slice(link.target.indexOf("/", 8) + 1 || link.target.length, 300);
@@ -85,7 +99,9 @@ function linkTraits({ destinations, sender }: Reading): Trait[] {
   ];
 }
 
-function bodyTraits({ message, prose, threaded, quotes }: Reading): Trait[] {
+function bodyTraits({ message, prose, threaded, quotes, destinations, topics, sender }: Reading): Trait[] {
+  const asking =
+    prose.length === 0 || message.replyTo.length > 0 || [...topics.keys()].some((topic) => topic !== "workshop");
   const { markup, attachments } = message;
   const { subject } = prose;
   const files = attachments.filter(
@@ -95,6 +111,9 @@ function bodyTraits({ message, prose, threaded, quotes }: Reading): Trait[] {
     threaded && (quotes ? "reply that quotes" : "reply header"),
     message.bounce && "automatic reply",
     markup && !message.plainText && "HTML with no plain text",
+    prose.length < 400 && destinations.length + files.length === 0 && !asking && "short note that asks nothing",
+    prose.length < 20 && message.markup === null && subject.length > 20 && "subject with no text",
+    prose.length > 800 && !quotes && sender.free && "long text from a free address",
     ...steps("images", markup?.images ?? 0, [1, 3, 8]),
     ...steps("text length", prose.length, [40, 200, 800, 2500]),
     ...files
@@ -122,6 +141,57 @@ export function structureOf(reading: Reading): string[] {
     ...linkTraits(reading),
     ...bodyTraits(reading),
   ];
+  return [...new Set(traits.filter((trait) => typeof trait === "string"))];
+}
+
+const MARKUP_TAGS =
+  "table style meta title center font span div h1 h2 h3 strong b u ul hr map form script iframe object tbody blockquote".split(
+    " ",
+  );
+
+/** How the message was put together: by a mail program, by a sending service, or by a script. */
+export function craftOf({
+  message: { headers, markup, messageId, plainText, text },
+  sender,
+  destinations,
+}: Reading): string[] {
+  const mailer = /^[a-z]{3,20}/i.exec(
+    headerValue(headers, "x-mailer") ?? headerValue(headers, "user-agent") ?? "",
+  )?.[0];
+  const idHost = hostOfAddress(messageId?.replace(/>.*/, "") ?? "");
+  const linked = new Set(destinations.map(({ host }) => domainOf(host).registrable));
+  const traits: Trait[] = [
+    sender.signed !== null &&
+      !sender.free &&
+      (sender.signed ? "signed in the sender's name" : "not signed in the sender's name"),
+    mailer && `written with ${mailer.toLowerCase()}`,
+    messageId && !idHost && "Message-ID with no host",
+    idHost &&
+      !sender.free &&
+      domainOf(idHost).registrable === sender.domain.registrable &&
+      "Message-ID from the sender's domain",
+    headerValue(headers, "feedback-id") !== null && "sent through a service that tracks complaints",
+    /gb2312|gbk|koi8|1251|shift.jis/i.test(headerValue(headers, "content-type") ?? "") && "old national character set",
+  ];
+  if (markup) {
+    traits.push(
+      ...MARKUP_TAGS.filter((tag) => markup.tags[tag]).map((tag) => `HTML has <${tag}>`),
+      ...steps("tables", markup.tags.table ?? 0, [4, 12, 30]),
+      ...steps("HTML kilobytes", markup.length / 1024, [2, 8, 24]),
+      markup.hiddenText.length > 10 && markup.hiddenText.length < 500 && "preview line",
+      markup.imageText.length > 20 && "described images",
+      plainText !== "" && plainText.length * 5 < text.length && "plain text much shorter than the HTML",
+      ...markup.imageHosts.slice(0, 5).map((host) => {
+        if (
+          /imgur|ibb\.co|postimg|wikimedia|gstatic|pinimg|twimg|imgbox|zupimages|freepik|flaticon|icons8|logo/.test(
+            host,
+          )
+        )
+          return "borrowed images";
+        return linked.has(domainOf(host).registrable) ? "images from a linked site" : "images from elsewhere";
+      }),
+    );
+  }
   return [...new Set(traits.filter((trait) => typeof trait === "string"))];
 }
 

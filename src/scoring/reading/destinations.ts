@@ -1,11 +1,11 @@
 // Where the links of a message lead, host by host, and how each host stands to the sender.
 import { domainOf } from "../../message/domains.ts";
 import type { Link } from "../../message/message.ts";
-import { belongsTo, brandOfHost } from "../tables/brands.ts";
+import { belongsTo, brandOfHost, findBrands } from "../tables/brands.ts";
 import { type HostKind, hasAbusedSuffix, kindOfHost } from "../tables/hosts.ts";
 import { randomness } from "../text/randomness.ts";
 import { imitatedBrand } from "./lookalike.ts";
-import type { Sender } from "./sender.ts";
+import { type Sender, spellsName } from "./sender.ts";
 
 export type Standing = HostKind | "own" | "numeric" | "foreign";
 
@@ -28,6 +28,9 @@ function isOwn(host: string, sender: Sender): boolean {
   if (sender.owner && belongsTo(host, sender.owner)) return true;
   const { registrable, label, shared } = domainOf(host);
   if (registrable !== null && registrable === sender.domain.registrable) return true;
+  // With no domain of its own in the address, a firm has only its name to go by.
+  if (sender.platform || !sender.host)
+    return !findBrands(sender.foldedName).length && spellsName(label, sender.foldedName);
   // acme.com beside acme.de or acme-mail.com. A brand's domains are known, so there a likeness is an imitation.
   const own = sender.domain.label;
   if (sender.owner || shared || hasAbusedSuffix(host) || Math.min(label.length, own.length) < 4) return false;

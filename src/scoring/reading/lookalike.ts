@@ -1,12 +1,12 @@
 // Domains that are made to be mistaken for another.
 import { domainToUnicode } from "node:url";
 import { domainOf } from "../../message/domains.ts";
-import { brandLabels, brandOfHost } from "../tables/brands.ts";
+import { type Brand, brandLabels, brandOfHost } from "../tables/brands.ts";
 import { kindOfHost } from "../tables/hosts.ts";
 import { foldLetters, latinised, MIXED_SCRIPT } from "../text/fold.ts";
 
 /** Equal for names that look alike: `paypa1`, `pàypal` and `paypal`. */
-export function skeleton(name: string): string {
+function skeleton(name: string): string {
   const latin = /^[\w -]*$/.test(name) ? name.toLowerCase() : foldLetters(latinised(name));
   return latin.replace(/rn|vv|[013i5 -]/g, (found) => LOOKS_LIKE[found] ?? "");
 }
@@ -41,6 +41,10 @@ export function deceptiveUnicode(host: string): string | null {
 
 const brandSkeletons = new Map([...brandLabels].map(([label, brand]) => [skeleton(label), { label, brand }]));
 const longLabels = [...brandLabels].filter(([label]) => label.length >= 8);
+
+export function brandLookingLike(word: string): Brand | null {
+  return brandSkeletons.get(skeleton(word))?.brand ?? null;
+}
 
 const BAIT =
   /^(?:secur|login|logon|signin|verif|account|support|service|update|billing|alert|help|auth|confirm|recover|wallet|track|deliver|parcel|refund|reward|kunde|sicher|konto|client|acesso|portal|online|(?:id|jp|co|com|web|app)$)/;

@@ -7,8 +7,8 @@ import type { RuleInput } from "../rule.ts";
 import { type Brand, findBrands } from "../tables/brands.ts";
 import { isFreeMail } from "../tables/hosts.ts";
 import { findTopics, type Topic } from "../tables/lexicon.ts";
-import { GENERATED } from "../text/randomness.ts";
-import { type Destination, isUnaccounted, readDestinations } from "./destinations.ts";
+import { type Coherence, coherenceOf, namesItself } from "./coherence.ts";
+import { type Destination, readDestinations } from "./destinations.ts";
 import { type Prose, readProse } from "./prose.ts";
 import { readSender, type Sender } from "./sender.ts";
 
@@ -17,12 +17,6 @@ export interface Protection {
   readonly domains: readonly string[];
   readonly names: readonly string[];
 }
-
-/**
- * A real alert and its forgery say the same words. They differ in whether the name, the address and the links agree.
- * `consistent`: they do. `suspect`: one of them is false or of a throwaway kind. `conversation`: a reply in a thread.
- */
-export type Coherence = "consistent" | "conversation" | "plain" | "suspect";
 
 export interface Reading extends RuleInput {
   readonly protection: Protection;
@@ -35,11 +29,13 @@ export interface Reading extends RuleInput {
   readonly destinations: readonly Destination[];
   /** The distinct phrases found for each topic of the lexicon. */
   readonly topics: ReadonlyMap<Topic, readonly string[]>;
-  /** A brand that the subject or the opening names. */
+  /** A brand that the subject, the opening or a short text names. */
   readonly mentionedBrand: Brand | null;
   /** Has In-Reply-To or References. */
   readonly threaded: boolean;
   readonly quotes: boolean;
+  /** The text uses the name in the sender's domain. */
+  readonly selfNamed: boolean;
   readonly coherence: Coherence;
 }
 
@@ -53,28 +49,21 @@ function topicsIn(folded: string): Map<Topic, string[]> {
   return topics;
 }
 
-function coherenceOf(sender: Sender, destinations: readonly Destination[], inThread: boolean): Coherence {
-  if (sender.falseBrand?.plain || sender.imitates || sender.randomness >= GENERATED) return "suspect";
-  if (inThread) return "conversation";
-  const count = (some: readonly Destination[]) => some.reduce((sum, { links }) => sum + links.length, 0);
-  const unaccounted = destinations.filter(isUnaccounted);
-  const risky = unaccounted.filter(
-    (each) =>
-      (each.standing !== "foreign" && each.standing !== "chat") || each.abusedSuffix || each.randomness >= GENERATED,
-  );
-  const all = count(destinations);
-  if (sender.abusedSuffix && sender.nameFit !== "domain") return "suspect";
-  if (destinations.some(({ imitates }) => imitates) || count(risky) * 4 > all) return "suspect";
-  const named = sender.known || sender.nameFit === "domain";
-  const owned = destinations.some(({ standing }) => standing === "own");
-  if (sender.free || sender.falseBrand || sender.abusedSuffix) return "plain";
-  if (named && (owned || unaccounted.length === 0) && (all > 0 || sender.known))
-    return count(unaccounted) * 3 <= all ? "consistent" : "plain";
-  return sender.nameFit === "none" && owned && unaccounted.length === 0 ? "consistent" : "plain";
+/** Named in signatures and small print, by mail that is not about them. */
+const EVERYWHERE = /^(?:Facebook|LinkedIn|WhatsApp|TikTok|Microsoft|Avast|Adobe)$/;
+
+function mentionedBrand({ folded, foldedSubject, length }: Prose): Brand | null {
+  const named = (text: string) =>
+    findBrands(text)
+      .filter(({ value }) => !value.ambiguous || /^(?:Amazon|Apple|Norton)$/.test(value.brand.name))
+      .map(({ value }) => value.brand);
+  const [leading] = named(folded.slice(0, foldedSubject.length + 250));
+  if (leading || length > 1500) return leading ?? null;
+  return named(folded.replace(/0(?=[a-z])/g, "o")).find(({ name }) => !EVERYWHERE.test(name)) ?? null;
 }
 
 export function read(message: Message, facts: Facts, protection: Protection): Reading {
-  const sender = readSender(message.from);
+  const sender = readSender(message);
   const addressed = [
     ...(facts.envelope?.recipients.slice(0, 3) ?? []),
     ...message.to.slice(0, 3).map(({ address }) => address),
@@ -96,6 +85,7 @@ export function read(message: Message, facts: Facts, protection: Protection): Re
     links.filter(({ host, url }) => !recipientHosts.includes(host) || url.length > host.length + 12),
     sender,
   );
+  const selfNamed = namesItself(sender, prose);
   const threaded = Boolean(headerValue(message.headers, "in-reply-to") || headerValue(message.headers, "references"));
   const quotes =
     /^>.*\n>|^(?:From|Von|De) ?: .*\n+(?:Sent|Date|Gesendet|Envoyé|Enviado)| wrote:$/m.test(prose.body) ||
@@ -109,13 +99,11 @@ export function read(message: Message, facts: Facts, protection: Protection): Re
     recipientHosts,
     prose,
     destinations,
-    topics: topicsIn(sender.foldedName + prose.foldedSubject + prose.foldedBody),
-    mentionedBrand:
-      findBrands(prose.foldedSubject + prose.foldedBody.slice(0, 250)).find(
-        ({ value }) => !value.ambiguous || /^A(?:mazon|pple)$/.test(value.brand.name),
-      )?.value.brand ?? null,
+    topics: topicsIn([sender.foldedName, prose.folded.slice(1)].join("")),
+    mentionedBrand: mentionedBrand(prose),
     threaded,
     quotes,
-    coherence: coherenceOf(sender, destinations, threaded && quotes),
+    selfNamed,
+    coherence: coherenceOf(sender, destinations, selfNamed, threaded && quotes),
   };
 }

@@ -1,11 +1,12 @@
 // Who a message says it is from, and whether the name and the address agree.
 import { type Domain, domainOf, hostOfAddress } from "../../message/domains.ts";
-import type { Mailbox } from "../../message/message.ts";
+import { headerValue, headerValues } from "../../message/headers.ts";
+import type { Header, Message } from "../../message/message.ts";
 import { type Brand, belongsTo, brandLabels, brandOfHost, findBrands } from "../tables/brands.ts";
 import { hasAbusedSuffix, isFreeMail, kindOfHost } from "../tables/hosts.ts";
 import { fold } from "../text/fold.ts";
 import { randomness } from "../text/randomness.ts";
-import { imitatedBrand, skeleton } from "./lookalike.ts";
+import { brandLookingLike, imitatedBrand } from "./lookalike.ts";
 
 export interface Sender {
   readonly address: string;
@@ -24,6 +25,9 @@ export interface Sender {
   readonly imitates: string | null;
   /** What in the address bears the name out. `role`: the name is only a function, such as "Support Team". */
   readonly nameFit: "none" | "domain" | "local" | "role" | "unrelated";
+  readonly signed: boolean | null;
+  /** The address is a sending service's, used for a customer. */
+  readonly platform: boolean;
   readonly randomness: number;
   readonly abusedSuffix: boolean;
 }
@@ -35,7 +39,7 @@ const ROLE_WORDS = new Set(
   webmail mailbox server system portal online info no reply noreply official member members membership reward rewards survey
   offer offers gift giveaway promo prime express delivery shipping shipment tracking parcel package bank banking card cards
   wallet pay id verification update renewal subscription storage cloud drive docs document documents sign business store shop
-  antivirus protection confirmation partner refund tax hr office postmaster management manager unlocked winner kundenservice
+  antivirus protection confirmation partner refund tax hr office postmaster management manager unlocked winner hello perk deal benefit bonus point loyalty program club exclusive special status news message kundenservice
   kundendienst kundenbetreuung sicherheit sicherheitsteam konto paket zustellung versand client clients clientèle assistance
   livraison colis compte servicio cliente clientes soporte atención seguridad cuenta atendimento suporte banco cartões cartão
   aviso equipe equipo pontos servizio clienti assistenza supporto klantenservice bezorging`
@@ -43,50 +47,67 @@ const ROLE_WORDS = new Set(
     .map((word) => fold(word).trim()),
 );
 
-const isRoleWord = (word: string) => ROLE_WORDS.has(word) || !/[a-z]{2}/.test(word);
+const isRoleWord = (word: string) =>
+  ROLE_WORDS.has(word) || ROLE_WORDS.has(word.replace(/s$/, "")) || !/[a-z]{2}/.test(word);
 
-function claimedBrand(foldedName: string, host: string, free: boolean): Sender["falseBrand"] {
+function claimedBrand(name: string, foldedName: string, host: string, free: boolean): Sender["falseBrand"] {
   const claims = findBrands(foldedName).map(({ value, text }) => ({
     ...value,
     plain: foldedName.replace(text, " ").split(" ").every(isRoleWord),
   }));
   if (claims.length === 0) {
-    // Spaced out or spelt with digits: "C0STC0", "P a y P a l".
-    const core = foldedName
-      .split(" ")
-      .filter((word) => !ROLE_WORDS.has(word) || word.length === 1)
-      .join("");
-    const brand = core.length >= 5 ? disguisedBrands.get(skeleton(core)) : undefined;
-    if (brand) claims.push({ brand, ambiguous: false, plain: true });
+    // Spaced out, run together or spelt with lookalikes: "P a y P a l", "PayPalSupport", "C0STC0".
+    const words = fold(name.replace(/(?<=[a-z]{2})(?=[A-Z][a-z]{3})/g, " ")).split(" ");
+    const core = words.filter((word) => !ROLE_WORDS.has(word) || word.length === 1).join("");
+    for (const word of [core, ...words]) {
+      const brand = word.length >= 5 ? brandLookingLike(word) : null;
+      if (brand) claims.push({ brand, ambiguous: false, plain: word === core || !brandLabels.has(word) });
+    }
   }
   if (!free && claims.some(({ brand }) => belongsTo(host, brand))) return null;
   return claims.find(({ plain }) => plain) ?? claims.find(({ ambiguous }) => !ambiguous) ?? null;
 }
 
-const disguisedBrands = new Map([...brandLabels].map(([label, brand]) => [skeleton(label), brand]));
+/** Whether a domain's label spells a name, a telling word of it, or its initials. */
+export function spellsName(label: string, foldedName: string): boolean {
+  const words = foldedName.split(" ").filter(Boolean);
+  const bare = label.replaceAll("-", "");
+  if (bare.length < 2) return false;
+  if (words.includes(bare) || (bare.length >= 4 && words.join("").includes(bare))) return true;
+  const initials = words
+    .filter((word) => !/^(?:the|of|to|for|and)$/.test(word))
+    .map((word) => word[0])
+    .join("");
+  return tellingWords(words).some((word) => bare.includes(word)) || (initials.length >= 3 && bare.startsWith(initials));
+}
+
+const tellingWords = (words: readonly string[]) => words.filter((word) => word.length >= 3 && !isRoleWord(word));
 
 function nameFit(foldedName: string, local: string, { label }: Domain, free: boolean): Sender["nameFit"] {
   const words = foldedName.split(" ").filter(Boolean);
   if (words.length === 0) return "none";
-  const telling = words.filter((word) => word.length >= 3 && !isRoleWord(word));
-  const joined = words.join("");
-  const bare = label.replaceAll("-", "");
-  if (!free && bare.length >= 2) {
-    const initials = words
-      .filter((word) => word !== "the" && word !== "of")
-      .map((word) => word[0])
-      .join("");
-    const spelt = words.includes(bare) || (bare.length >= 4 && joined.includes(bare));
-    if (spelt || telling.some((word) => bare.includes(word)) || (initials.length >= 3 && bare.startsWith(initials)))
-      return "domain";
-  }
+  if (!free && spellsName(label, foldedName)) return "domain";
   if (words.every((word) => ROLE_WORDS.has(word) || /^\d+$/.test(word))) return "role";
-  return telling.some((word) => local.includes(word.slice(0, 5))) ? "local" : "unrelated";
+  return tellingWords(words).some((word) => local.includes(word.slice(0, 5))) ? "local" : "unrelated";
 }
 
-export function readSender(from: Mailbox | null): Sender {
-  const address = (from?.address ?? "").slice(0, 320);
-  const name = (from?.name ?? "").slice(0, 200);
+/**
+ * Whether the sender's domain put a DKIM signature on the message, valid or not. Null when nothing can be told: mail
+ * that was saved without its transport headers has lost its signatures too.
+ */
+function isSigned(headers: readonly Header[], { label }: Domain, owner: Brand | null): boolean | null {
+  const signers = headerValues(headers, "dkim-signature")
+    .slice(0, 8)
+    .map((value) => /(?:^|;)\s*d\s*=\s*([\w.-]{1,253})/.exec(value)?.[1]?.toLowerCase() ?? "");
+  if (signers.some((host) => domainOf(host).label === label || (owner !== null && belongsTo(host, owner)))) return true;
+  return headerValue(headers, "received") === null ? null : false;
+}
+
+export function readSender({ from, headers, links }: Message): Sender {
+  const shown = (from?.name ?? "").slice(0, 200);
+  // When the whole mailbox is one encoded word, it is parsed as a name, and mail programs show it as a mailbox.
+  const [, name = shown, address = (from?.address ?? "").slice(0, 320)] =
+    (!from?.address && /^([^<]*)<([^<>]+@[^<>]+)>/.exec(shown)) || [];
   const host = hostOfAddress(address);
   const local = address.slice(0, Math.max(0, address.lastIndexOf("@"))).toLowerCase();
   const domain = domainOf(host);
@@ -95,11 +116,16 @@ export function readSender(from: Mailbox | null): Sender {
   const owner = free ? null : brandOfHost(host);
   const known = owner !== null || (!free && kindOfHost(host) === "common");
   const fit = nameFit(foldedName, local, domain, free);
-  const claim = host ? claimedBrand(foldedName, host, free) : null;
+  const claim = host ? claimedBrand(name, foldedName, host, free) : null;
   const imitates = free ? null : imitatedBrand(host);
   const abusedSuffix = hasAbusedSuffix(host);
   // Large firms have more domains than a table can list, so one that carries the name gets the benefit of the doubt.
   const plausible = (fit === "domain" && !imitates && !abusedSuffix) || (known && !claim?.plain);
+  const platform = kindOfHost(host) === "tracker";
+  const linked =
+    platform &&
+    claim !== null &&
+    links.filter((link) => belongsTo(link.host, claim.brand)).length * 1.25 > links.length;
   return {
     address,
     name,
@@ -110,9 +136,11 @@ export function readSender(from: Mailbox | null): Sender {
     free,
     owner,
     known,
-    falseBrand: plausible ? null : claim,
+    falseBrand: plausible || linked ? null : claim,
     imitates,
     nameFit: fit,
+    signed: isSigned(headers, domain, owner),
+    platform,
     randomness: free || known || fit === "domain" || domain.label.startsWith("xn--") ? 0 : randomness(domain.label),
     abusedSuffix,
   };

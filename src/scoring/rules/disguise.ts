@@ -15,7 +15,7 @@ export const disguiseRules: readonly Rule<Reading>[] = [
       const hidden = message.markup?.hiddenText ?? "";
       // A preview line and a second layout for phones are ordinary.
       if (hidden.length < 500 || coherence === "consistent") return null;
-      const words = hidden.slice(0, 4000).match(/[^\u034f\s\u00ad\u200b-\u200f\ufeff]{4,}/g) ?? [];
+      const words = hidden.slice(0, 4000).match(/[^\s\p{Cf}\p{Mn}]{4,}/gu) ?? [];
       const visible = message.text.slice(0, 10_000);
       const unseen = words.slice(0, 120).filter((word) => !visible.includes(word));
       return unseen.join("").length >= 350 && unseen.length * 2 > Math.min(words.length, 120)

@@ -1,6 +1,7 @@
 import { domainOf } from "../../message/domains.ts";
 import type { Link } from "../../message/message.ts";
 import { isOpenRedirector } from "../../message/redirects.ts";
+import { leavesBrand } from "../reading/coherence.ts";
 import { type Destination, isUnaccounted, type Standing } from "../reading/destinations.ts";
 import { deceptiveUnicode, imitatedDomain } from "../reading/lookalike.ts";
 import type { Reading } from "../reading/reading.ts";
@@ -63,6 +64,23 @@ export const linkRules: readonly Rule<Reading>[] = [
         return coherence === "consistent" && !brandOfHost(shown) ? null : `${text} leads to ${host}`;
       });
     },
+  },
+  {
+    code: "link_leaves_brand",
+    category: "phishing",
+    description: "The From address is a brand's, and every link leads somewhere else.",
+    check: ({ sender, destinations }) =>
+      leavesBrand(sender, destinations) ? `${sender.host} links to ${destinations[0]?.host}` : null,
+  },
+  {
+    code: "link_false_subdomain",
+    category: "phishing",
+    description: "A link's host starts with what looks like a whole domain, such as bank.com.other.example.",
+    check: ({ destinations }) =>
+      destinations.find(
+        ({ host, standing }) =>
+          standing === "foreign" && /[a-z]{3}\.(?:com|co\.jp|co\.uk|com\.br|jp)(?:\.|$)/.test(domainOf(host).subdomain),
+      )?.host ?? null,
   },
   {
     code: "link_open_redirect",

@@ -3,6 +3,7 @@
 import { isUnaccounted } from "../reading/destinations.ts";
 import type { Reading } from "../reading/reading.ts";
 import type { Rule } from "../rule.ts";
+import { belongsTo } from "../tables/brands.ts";
 import type { Topic } from "../tables/lexicon.ts";
 
 function phrases({ topics }: Reading, ...wanted: Topic[]): string[] {
@@ -44,6 +45,8 @@ function lure(story: Topic[], pressure: Topic[]): Rule<Reading>["check"] {
 
 const PHONE_NUMBER =
   /(?<![\d.])(?:\+\s?\d{1,2}\W{0,3})?\(?[\dOI]{3}\)?[^\w\n]{1,3}[\dOI]{3}[^\w\n]{1,3}[\dOI]{4}(?!\d)|\+\d[\d ]{9,14}\d/;
+const CHARGES_IN_ITS_NAME =
+  /Norton|McAfee|Geek Squad|PayPal|Bitdefender|Webroot|Microsoft|Coinbase|Amazon|Apple|QuickBooks/;
 const AMOUNT = /[$€£] ?\d{2}|\d ?(?:usd|eur|gbp)\b|\busd ?\d/i;
 const WALLET =
   /\b(?:(?:bc1|ltc1)[a-z\d]{25,62}|[13LM][a-km-zA-HJ-NP-Z1-9]{25,34}|0x[a-fA-F\d]{40}|4[\dAB][a-km-zA-HJ-NP-Z1-9]{93})\b/;
@@ -98,14 +101,23 @@ export const lureRules: readonly Rule<Reading>[] = [
     category: "phishing",
     description: "An unexpected charge comes with a telephone number to call about it, from an unrelated sender.",
     check(reading) {
-      const { sender, prose, mentionedBrand, coherence } = reading;
-      const charge = phrases(reading, "callback");
-      if (charge.length === 0 || coherence === "conversation" || prose.length > 4000) return null;
-      const borrowed = sender.falseBrand !== null || (mentionedBrand !== null && coherence !== "consistent");
-      const found = [...charge, ...phrases(reading, "phone")];
-      if (!(borrowed || sender.free) || found.length < 2 || !AMOUNT.test(prose.body)) return null;
+      const { sender, prose, mentionedBrand, coherence, destinations } = reading;
+      if (coherence === "conversation" || prose.length > 4000) return null;
+      const sold =
+        mentionedBrand !== null &&
+        CHARGES_IN_ITS_NAME.test(mentionedBrand.name) &&
+        !belongsTo(sender.host, mentionedBrand);
+      // A real receipt has somewhere to click. The fraud wants a call.
+      const borrowed =
+        sender.falseBrand !== null ||
+        (sold && coherence !== "consistent" && !destinations.some(({ standing }) => standing === "own"));
+      const found = phrases(reading, "callback", "phone");
+      const told = borrowed
+        ? found.length + phrases(reading, "billing", "stranger").length >= 1
+        : sender.free && reading.topics.has("callback") && found.length >= 2;
+      if (!told || !AMOUNT.test(prose.body)) return null;
       const number = PHONE_NUMBER.exec(prose.body)?.[0];
-      return number ? `${number}, ${quoted(found)}` : null;
+      return number ? [number, mentionedBrand?.name, quoted(found)].filter(Boolean).join(", ") : null;
     },
   },
   {

@@ -1,5 +1,6 @@
 import { domainOf, hostOfAddress } from "../../message/domains.ts";
 import { headerValue, headerValues } from "../../message/headers.ts";
+import { isUnsignedBrand } from "../reading/coherence.ts";
 import { deceptiveUnicode, imitatedDomain, isWithin } from "../reading/lookalike.ts";
 import type { Reading } from "../reading/reading.ts";
 import type { Rule } from "../rule.ts";
@@ -18,6 +19,15 @@ export const senderRules: readonly Rule<Reading>[] = [
     description: "The sender's name is a well-known brand, and the address is not one of that brand's.",
     check: (reading) =>
       reading.sender.falseBrand?.plain ? `${mailbox(reading)} is not ${reading.sender.falseBrand.brand.name}` : null,
+  },
+  {
+    code: "sender_unsigned_brand",
+    category: "phishing",
+    description: "The From address is a brand's, and the message carries no DKIM signature in that brand's name.",
+    check: ({ sender, coherence, message, facts }) =>
+      coherence === "suspect" && isUnsignedBrand(sender) && !message.bounce && !facts.authentication.aligned
+        ? sender.address
+        : null,
   },
   {
     code: "sender_lookalike_domain",

@@ -11,7 +11,7 @@ export type PhraseFinder<T> = (folded: string) => Match<T>[];
 const SPACE = 0x20;
 const step = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
 const SEED = 0x811c9dc5 | 0;
-const BITS = 20;
+const BITS = 19;
 const slot = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - BITS);
 
 /** A phrase matches whole words, or the start of a word if it ends with `*`. */
@@ -33,27 +33,30 @@ export function phraseFinder<T>(entries: Iterable<readonly [phrase: string, valu
     phrases.set(phrase, [...new Set(phrases.get(phrase)).add(value)]);
   }
 
+  function collect(phrase: string, matches: Match<T>[]): void {
+    for (const value of phrases.get(phrase) ?? []) matches.push({ value, text: phrase.trimEnd() });
+  }
+
+  function searchFrom(folded: string, start: number, matches: Match<T>[]): void {
+    const spaced = !isUnspaced(folded.charCodeAt(start));
+    for (let at = start, hash = SEED; at < folded.length; at++) {
+      const code = folded.charCodeAt(at);
+      // A Latin word also ends where Japanese or Chinese begins.
+      if (spaced && isUnspaced(code)) collect(`${folded.slice(start, at)} `, matches);
+      hash = step(hash, code);
+      const index = slot(hash);
+      const bits = ((marks[index >> 2] ?? 0) >> ((index & 3) * 2)) & 3;
+      if (bits === 0) return;
+      if (bits === 3) collect(folded.slice(start, at + 1), matches);
+    }
+  }
+
   return (folded) => {
     const matches: Match<T>[] = [];
-    for (let start = 1; start < folded.length; start++) {
-      const before = folded.charCodeAt(start - 1);
-      if (before !== SPACE && !isUnspaced(before) && !isUnspaced(folded.charCodeAt(start))) continue;
-      let hash = SEED;
-      for (let at = start, previous = 0; at < folded.length; at++) {
-        const code = folded.charCodeAt(at);
-        // A Latin word also ends where Japanese or Chinese begins.
-        if (isUnspaced(code) && at > start && previous !== SPACE && !isUnspaced(previous)) {
-          const text = folded.slice(start, at);
-          for (const value of phrases.get(`${text} `) ?? []) matches.push({ value, text });
-        }
-        previous = code;
-        hash = step(hash, code);
-        const bits = ((marks[slot(hash) >> 2] ?? 0) >> ((slot(hash) & 3) * 2)) & 3;
-        if (bits === 0) break;
-        if (bits === 1) continue;
-        const text = folded.slice(start, at + 1);
-        for (const value of phrases.get(text) ?? []) matches.push({ value, text: text.trimEnd() });
-      }
+    for (let at = 0, open = true; at < folded.length; at++) {
+      const code = folded.charCodeAt(at);
+      if (code !== SPACE && (open || isUnspaced(code))) searchFrom(folded, at, matches);
+      open = code === SPACE || isUnspaced(code);
     }
     return matches;
   };

@@ -22,8 +22,7 @@ const FOLLOWERS: Readonly<Record<string, string>> = {
   z: "hwz",
 };
 
-/** How far a name is from anything that a person would choose. From 3 up, it was very likely generated. */
-export function randomness(name: string): number {
+function awkwardness(name: string): number {
   let score = 0;
   let run = 0;
   for (let at = 0; at < Math.min(name.length, 64); at++) {
@@ -41,3 +40,9 @@ export function randomness(name: string): number {
 }
 
 export const GENERATED = 3;
+
+/** How far a name is from anything that a person would choose. From GENERATED up, a program very likely chose it. */
+export function randomness(name: string): number {
+  // Initials before a word, as in "hgcbroadband", are a person's choice.
+  return name.length >= 9 && awkwardness(name.slice(3)) <= 1 ? Math.min(1, awkwardness(name)) : awkwardness(name);
+}
