@@ -10,7 +10,7 @@ import { addEmail, emptyTally, type Tally, tallyColumns } from "./tally.ts";
 
 const emailsOf = (entries: readonly Entry[]) => entries.flatMap((entry) => entry.emails);
 
-export function analyticsStep(_settings?: unknown): Step {
+export function analyticsStep(): Step {
   return {
     record: (tx, entries) => count(tx, emailsOf(entries), 1),
     retract(tx, entries, cause) {

@@ -13,7 +13,7 @@ import { recommendations } from "./sections/recommendations.ts";
 import { executiveSummary } from "./sections/summary.ts";
 import { malwareAnalysis, threatBreakdown, topThreats } from "./sections/threats.ts";
 import { trendAnalysis } from "./sections/trend.ts";
-import { counted, listed } from "./wording.ts";
+import { counted, duration, listed } from "./wording.ts";
 
 const writers: Record<SectionId | ExtraId, [title: string, (context: Context) => Block[] | Promise<Block[]>]> = {
   executive_summary: ["Executive summary", executiveSummary],
@@ -73,7 +73,7 @@ export async function buildReport(facts: Facts, edition: Edition): Promise<{ rep
     totals,
     sections,
     notes: [
-      `A threat is an email with a threat score of 50 or more out of 100. A message to several honeypots counts once for each. Times are in ${job.timezone}.`,
+      `A threat is an email with a threat score of 50 or more out of 100. A message to several honeypots counts once for each. Changes are in percent of the figure for the ${duration(job.span.end - job.span.start)} before. Times are in ${job.timezone}.`,
       expired > 0 &&
         `Retention has removed ${counted(expired, "email")} of this period. They are in the counts, but in no list of subjects, senders or files.`,
       masked && "Honeypot addresses are masked, so that this report can be passed on.",

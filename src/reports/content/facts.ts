@@ -7,6 +7,7 @@ import { DAY } from "../../analytics/grains.ts";
 import { previousOf } from "../../analytics/period.ts";
 import { emptyTally, tallyColumns } from "../../analytics/tally.ts";
 import type { Settings } from "../../config/settings.ts";
+import { honeypotIds } from "../../honeypots/ids.ts";
 import { activeLeaks, topCampaigns, topIndicators } from "../../intel/highlights.ts";
 import type { Query, Reader } from "../../store/connection.ts";
 import type { Readers } from "../../store/readers.ts";
@@ -54,6 +55,14 @@ export function factsOf(reader: Reader, settings: Settings, job: Job) {
     return starts.map((start, index) => ({ start, ...(tallies[index] ?? emptyTally()) }));
   }
 
+  /** Only those with an email that the period and the filter select. */
+  async function leaks() {
+    const counts = reader.all(queries.leaked);
+    const emails = new Map(counts.map((row) => [honeypotIds.format(row.honeypot), row.emails]));
+    const { leaks, total } = await activeLeaks(source, { ...ranked, honeypots: counts.map((row) => row.honeypot) });
+    return { leaks: leaks.map((leak) => ({ ...leak, period_emails: emails.get(leak.honeypot_id) ?? 0 })), total };
+  }
+
   return {
     reader,
     settings,
@@ -79,7 +88,7 @@ export function factsOf(reader: Reader, settings: Settings, job: Job) {
     sources: rows(queries.sources),
     files: rows(queries.files),
     campaigns: once(() => topCampaigns(source, ranked)),
-    leaks: once(() => activeLeaks(source, ranked)),
+    leaks: once(leaks),
     indicators: once(() => topIndicators(source, ranked)),
   };
 }

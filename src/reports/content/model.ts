@@ -6,6 +6,8 @@ import type { ExtraId, SectionId } from "../vocabulary.ts";
 
 /** `mail` is a sender's text, and `link` an indicator: both are defanged where they could be clicked. Times are milliseconds. */
 export type Kind = "text" | "mail" | "link" | "tag" | "count" | "percent" | "change" | "bytes" | "time";
+export const isNumeric = (kind: Kind) => ["count", "percent", "change", "bytes"].includes(kind);
+
 export type Value = string | number | null;
 export type Row = Readonly<Record<string, Value>>;
 
@@ -17,8 +19,8 @@ export interface Column {
   readonly weight?: number;
   /** On a page: it is set in small type under this other column. */
   readonly under?: string;
-  /** On a page: a bar shows its size. */
-  readonly bar?: boolean;
+  /** On a page: a bar shows its size, against the largest in the column or against this number. */
+  readonly bar?: true | number;
   /** On a page: the most lines that it may take. */
   readonly lines?: number;
 }
@@ -114,11 +116,11 @@ export function tablesOf({ blocks }: Section): Table[] {
       id: "figures",
       title: "Key figures",
       columns: [
-        column("id", "Id", "text"),
         column("figure", "Figure", "text"),
         column("value", "Value", "count"),
         column("unit", "Unit", "text"),
         column("change", "Change", "change"),
+        column("id", "Id", "text"),
       ],
       rows: all.map(({ id, label, kind, value, change = null }) => ({
         id,

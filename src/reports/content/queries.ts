@@ -20,14 +20,14 @@ export interface Kinds extends Record<"spf" | "dkim" | "dmarc", AuthenticationRe
 }
 
 export interface Lure {
-  readonly subject: string;
   readonly threat_type: Category;
   readonly threat_score: number;
   readonly emails: number;
   readonly honeypots: number;
   readonly first_seen: number;
   readonly last_seen: number;
-  /** These three are of its first email. */
+  /** The rest are of its first email. */
+  readonly subject: string;
   readonly id: number;
   readonly from_address: string;
   readonly source_ip: string | null;
@@ -57,14 +57,14 @@ export function queriesFor(span: Span, filter: Filter) {
   const isThreat = sql`+threat_score >= ${THREAT}`;
   const isMalware = sql`+threat_type = 'malware'`;
 
-  /** Threats with one subject and type, the most severe first, and then the most frequent. */
+  /** Threats of one type in one campaign, or else with one subject: the most severe first, and then the most frequent. */
   const lures = (condition: RawBuilder<unknown>) =>
     sql<Lure>`
-      select lures.*, from_address, source_ip from (
-        select subject, threat_type, max(threat_score) as threat_score, count(*) as emails,
+      select lures.*, subject, from_address, source_ip from (
+        select threat_type, max(threat_score) as threat_score, count(*) as emails,
           count(distinct honeypot_id) as honeypots, min(received_at) as first_seen, max(received_at) as last_seen,
-          min(id) as id, (max(threat_score) >= ${severityFloors.critical}) + (max(threat_score) >= ${severityFloors.high}) as rank
-        from ${emails} and ${condition} group by +subject, +threat_type
+          min(id) as id, (threat_type != 'spam') + (max(threat_score) >= ${severityFloors.critical}) + (max(threat_score) >= ${severityFloors.high}) as rank
+        from ${emails} and ${condition} group by coalesce(campaign_id, subject), +threat_type
         order by rank desc, emails desc, threat_score desc, id limit ${RANKED}
       ) as lures cross join emails using (id) order by rank desc, lures.emails desc, lures.threat_score desc, id`.compile(
       db,
@@ -83,6 +83,12 @@ export function queriesFor(span: Span, filter: Filter) {
         count(tls_version) as encrypted, sum(attachment_count > 0) as with_files, sum(analysis = 'partial') as partial,
         sum(${isThreat}) as threats
       from ${emails} group by spf, dkim, dmarc`.compile(db),
+    /** Emails from senders who should not know the address, by honeypot. */
+    leaked: sql<{ honeypot: number; emails: number }>`
+      select honeypot_id as honeypot, count(*) as emails
+      from ${emails} and exists (select 1 from leak_emails where email_id = emails.id) group by +honeypot_id`.compile(
+      db,
+    ),
     threats: lures(isThreat),
     malware: lures(isMalware),
     domains: senders(sql`lower(substr(from_address, nullif(instr(from_address, '@'), 0) + 1))`),

@@ -18,6 +18,11 @@ export function percent(value: number): string {
   return value >= 99.95 && value < 100 ? ">99.9%" : `${number(value)}%`;
 }
 
+const VAST = 1000;
+
+/** The size of a change. A rise from next to nothing is not worth its digits. */
+export const changeSize = (change: number) => (change >= VAST ? ">999%" : percent(Math.abs(change)));
+
 export const share = (part: number, whole: number) => percent(whole === 0 ? 0 : (100 * part) / whole);
 
 export function bytes(value: number): string {
@@ -61,7 +66,7 @@ export function shown(value: Value | undefined, kind: Kind, zone: string): strin
     if (kind === "mail" || kind === "link") return defang(value);
     return kind === "tag" ? capitalised(value) : value;
   }
-  if (kind === "change") return `${value > 0 ? "+" : value < 0 ? "−" : ""}${number(Math.abs(value))}%`;
+  if (kind === "change") return `${value < 0 ? "−" : value > 0 && value < VAST ? "+" : ""}${changeSize(value)}`;
   if (kind === "time") return moment(value, zone);
   return kind === "percent" ? percent(value) : kind === "bytes" ? bytes(value) : number(value);
 }

@@ -8,6 +8,7 @@ import { defang } from "../../message/defang.ts";
 import {
   type Column,
   column,
+  isNumeric,
   type Kind,
   proseOf,
   type Report,
@@ -38,34 +39,53 @@ function cellOf(value: Value | undefined, kind: Kind, zone: string): Cell {
 
 function widthOf({ rows }: Table, { id, label, kind }: Column): number {
   const longest = kind === "time" ? 16 : rows.reduce((most, row) => Math.max(most, String(row[id] ?? "").length), 0);
-  return Math.min(MAX_WIDTH, Math.max(label.length + 5, longest + 2));
+  return Math.min(MAX_WIDTH, Math.max(label.length + 5, longest + 5));
+}
+
+/** The indent on the right leaves room for a filter's button. */
+const alignmentOf = (kind: Kind) =>
+  isNumeric(kind) ? ({ horizontal: "right", indent: 2 } as const) : ({ horizontal: "left" } as const);
+
+/** Not every program fits a row to its wrapped text. */
+function heightOf(cells: readonly Cell[]): number {
+  const longest = Math.max(1, ...cells.map((cell) => (typeof cell === "string" ? cell.length : 0)));
+  return 15 * (longest <= MAX_WIDTH ? 1 : Math.min(8, Math.ceil(longest / (0.85 * MAX_WIDTH))));
 }
 
 function styleOf(value: Cell, kind: Kind): Partial<Style> {
   const numFmt = kind === "count" && !Number.isInteger(value) ? "#,##0.00" : numberFormats[kind];
   const wrapText = typeof value === "string" && value.length > MAX_WIDTH;
-  return { ...(numFmt && value !== null && { numFmt }), alignment: { vertical: "top", wrapText } };
+  return {
+    ...(numFmt && value !== null && { numFmt }),
+    alignment: { ...alignmentOf(kind), vertical: "top", wrapText },
+  };
 }
 
 function fillSheet(sheet: Worksheet, tables: readonly Table[], report: Report): void {
   const { band, accent, onBand } = themeNamed(report.theme);
   // Null is the gap after a table.
   const slots = tables.flatMap((table) => [...table.columns.map((column) => ({ table, column })), null]);
+  const kindAt = (place: number) => slots[place - 1]?.column.kind ?? "text";
   sheet.columns = slots.map((slot) => ({ width: slot ? widthOf(slot.table, slot.column) : 3 }));
   const titles = sheet.addRow(
     slots.map((slot) => (slot && slot.column === slot.table.columns[0] ? slot.table.title : null)),
   );
   titles.font = { name: "Calibri", size: 13, bold: true, color: { argb: `FF${accent.slice(1)}` } };
   titles.height = 24;
-  styleHeader(sheet.addRow(slots.map((slot) => slot?.column.label ?? null)), onBand === "#ffffff" ? band : accent);
+  const header = sheet.addRow(slots.map((slot) => slot?.column.label ?? null));
+  styleHeader(header, onBand === "#ffffff" ? band : accent);
+  header.eachCell((cell, place) => {
+    cell.alignment = { ...cell.alignment, ...alignmentOf(kindAt(place)) };
+  });
   for (let at = 0; tables.some((each) => at < each.rows.length); at++) {
     const cells = slots.map(
       (slot) => slot && cellOf(slot.table.rows[at]?.[slot.column.id], slot.column.kind, report.timezone),
     );
     const row = sheet.addRow(cells);
     row.eachCell((cell, place) => {
-      cell.style = styleOf(cells[place - 1] ?? null, slots[place - 1]?.column.kind ?? "text");
+      cell.style = styleOf(cells[place - 1] ?? null, kindAt(place));
     });
+    row.height = heightOf(cells);
     row.commit();
   }
   const [first] = tables;

@@ -76,9 +76,9 @@ export async function emailAnalysis(context: Context): Promise<Block[]> {
         column("failed", "Failed", "count"),
         column("absent", "Not used", "count"),
         column("unchecked", "Unchecked", "count"),
-        column("pass_rate", "Pass rate", "percent", { bar: true }),
+        column("pass_rate", "Pass rate", "percent", { bar: 100 }),
       ],
-      rows: checks,
+      rows: stored("emails", ({ spf, dkim }) => spf !== "unknown" || dkim !== "unknown") > 0 ? checks : [],
     }),
     ...(await byHourOfDay(context)),
   ];

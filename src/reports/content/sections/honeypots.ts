@@ -12,7 +12,7 @@ async function leaks(context: Context): Promise<Block[]> {
       column("first_sender", "First abused by", "link", { weight: 0.8 }),
       column("reason", "Reason", "text", { under: "first_sender" }),
       column("status", "Status", "tag"),
-      column("emails", "Emails ever", "count"),
+      column("emails", "Emails", "count"),
       column("first_seen", "First abused", "time"),
     ],
     rows: (await context.leaks()).leaks.map((leak) => ({
@@ -21,7 +21,7 @@ async function leaks(context: Context): Promise<Block[]> {
       first_sender: leak.first_sender,
       reason: leak.reason,
       status: leak.status,
-      emails: leak.email_count,
+      emails: leak.period_emails,
       first_seen: Date.parse(leak.first_seen),
     })),
     shown: 10,
@@ -43,7 +43,7 @@ export async function honeypotPerformance(context: Context): Promise<Block[]> {
       id: "honeypots",
       title: "Honeypots",
       columns: [
-        column("honeypot", "Honeypot", "text"),
+        column("honeypot", "Honeypot", "text", { lines: 2 }),
         column("id", "Id", "text", { weight: 0 }),
         column("status", "Status", "text", { weight: 0 }),
         column("emails", "Emails", "count", { bar: true }),

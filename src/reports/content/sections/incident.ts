@@ -1,3 +1,4 @@
+import { honeypotDomains } from "../../../honeypots/masking.ts";
 import type { Context } from "../facts.ts";
 import { type Block, column, note, table, text } from "../model.ts";
 import { counted } from "../wording.ts";
@@ -11,7 +12,9 @@ export function timeline(context: Context): Block[] {
   if (events.length === 0) return [];
   const which = all.length > EVENTS ? `the ${EVENTS} most severe threats` : `the ${counted(events.length, "threat")}`;
   return [
-    text(`The first arrival of ${which} in this period. Emails with the same subject and type count as one threat.`),
+    text(
+      `The first arrival of ${which} in this period. Emails of one campaign, or with one subject, count as one threat.`,
+    ),
     ...table({
       id: "timeline",
       title: "First arrivals",
@@ -39,6 +42,8 @@ export async function indicators(context: Context): Promise<Block[]> {
   const found = context.threats().length > 0 && context.may("emails:read") ? await context.indicators() : [];
   const ofType = (type: (typeof found)[number]["type"]) =>
     found.filter((each) => each.type === type).map(({ value, email_count }) => ({ value, threats: email_count }));
+  // Mail that forges the recipient's own domain makes no indicator of it.
+  const own = honeypotDomains(context.reader);
   const tables = [
     ...list(
       "ips",
@@ -46,7 +51,12 @@ export async function indicators(context: Context): Promise<Block[]> {
       "IP address",
       servers.map(({ name, threats }) => ({ value: name, threats })),
     ),
-    ...list("domains", "Domains", "Domain", ofType("domain")),
+    ...list(
+      "domains",
+      "Domains",
+      "Domain",
+      ofType("domain").filter(({ value }) => !own.includes(value)),
+    ),
     ...list("urls", "Links", "URL", ofType("url")),
     ...list("hashes", "Files", "SHA-256", ofType("hash")),
   ];

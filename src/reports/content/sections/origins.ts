@@ -28,7 +28,7 @@ export async function geographicAnalysis(context: Context): Promise<Block[]> {
         column("code", "Code", "text", { weight: 0 }),
         column("emails", "Emails", "count"),
         column("threats", "Threats", "count"),
-        column("percentage", "Share of threats", "percent", { bar: true }),
+        column("percentage", "Share", "percent", { bar: true }),
         column("change", "Change", "change"),
       ],
       rows: countries.map((each) => ({ ...each, change: changeOn(each.threats, each.previous_threats) })),

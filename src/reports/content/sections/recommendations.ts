@@ -4,9 +4,10 @@ import { DAY } from "../../../analytics/grains.ts";
 import { change } from "../../../analytics/metrics.ts";
 import { threatsIn } from "../../../analytics/tally.ts";
 import { db } from "../../../store/sql.ts";
+import type { ReportType } from "../../vocabulary.ts";
 import type { Context } from "../facts.ts";
 import { type Block, column, table } from "../model.ts";
-import { counted, listed, number, percent, quoted, share } from "../wording.ts";
+import { counted, listed, number, quoted, share } from "../wording.ts";
 import { liveKeys } from "./compliance.ts";
 import { peakOf } from "./trend.ts";
 
@@ -22,10 +23,14 @@ const advisers: Record<string, Adviser> = {
   async no_mail({ totals, job }) {
     const { now, before } = await totals();
     if (now.emails > 0 || !selectsAll(job.filter)) return null;
+    const seen =
+      before.emails > 0
+        ? `Mail has stopped: the period before had ${counted(before.emails, "email")}.`
+        : "The period before had no mail either. A new address can take weeks to be found, so publish it where harvesters look.";
     return {
       priority: before.emails > 0 ? "high" : "low",
       title: "Check that mail can arrive",
-      detail: `This period had no email, and the one before had ${number(before.emails)}. Run “sundew doctor” to check the MX records and port 25. A new address can take weeks to be found, so publish it where harvesters look.`,
+      detail: `${seen} Run “sundew doctor” to check the MX records and port 25.`,
     };
   },
 
@@ -35,7 +40,7 @@ const advisers: Record<string, Adviser> = {
     if (open.length === 0) return null;
     const holders = [...new Set(open.flatMap((leak) => leak.given_to ?? []))];
     const named = holders.length > 4 ? [...holders.slice(0, 3), `${number(holders.length - 3)} others`] : holders;
-    const emails = open.reduce((sum, leak) => sum + leak.email_count, 0);
+    const emails = open.reduce((sum, leak) => sum + leak.period_emails, 0);
     const action =
       named.length > 0
         ? `Ask ${listed(named)} how it got out.`
@@ -43,7 +48,7 @@ const advisers: Record<string, Adviser> = {
     return {
       priority: "high",
       title: `Follow up ${counted(open.length, "open leak")}`,
-      detail: `Senders who should not know a planted address have sent it ${counted(emails, "email")}. ${action}`,
+      detail: `Senders who should not know a planted address sent ${counted(emails, "email")} in this period. ${action}`,
     };
   },
 
@@ -51,29 +56,26 @@ const advisers: Record<string, Adviser> = {
     const { malware } = (await context.totals()).now;
     if (malware === 0) return null;
     const [lure] = context.malware();
-    const example = lure
-      ? `, ${number(lure.emails)} of them with the subject ${quoted(context.mask(lure.subject))}`
-      : "";
+    const example = lure ? `, such as ${quoted(context.mask(lure.subject))}` : "";
     return {
       priority: "high",
       title: "Look for the same malware in real mailboxes",
-      detail: `Malware came in ${counted(malware, "email")}${example}. Search your mail logs for these subjects, and give your gateway the feed of file hashes.`,
+      detail: `Malware came in ${counted(malware, "email")}${example}. Search your mail logs for such subjects, and give your gateway the feed of file hashes.`,
     };
   },
 
   async phishing(context) {
     const { now, before } = await context.totals();
     if (now.phishing === 0) return null;
-    const rise = change(now.phishing, before.phishing);
-    const rising = rise >= 25 && now.phishing >= ENOUGH;
+    const rising = change(now.phishing, before.phishing) >= 25 && now.phishing >= ENOUGH;
     const [lure] = context.threats().filter((each) => each.threat_type === "phishing");
     const example = lure
-      ? ` Show them ${quoted(context.mask(lure.subject))}, which came in ${counted(lure.emails, "email")}.`
+      ? ` One lure to show them is ${quoted(context.mask(lure.subject))} (${counted(lure.emails, "email")}).`
       : "";
     return {
       priority: rising ? "high" : "medium",
       title: "Warn staff of the current phishing lures",
-      detail: `Phishing made up ${counted(now.phishing, "email")}${rising ? `, ${percent(rise)} more than in the period before` : ""}.${example}`,
+      detail: `Phishing made up ${counted(now.phishing, "email")}${rising ? `, up from ${number(before.phishing)} in the period before` : ""}.${example}`,
     };
   },
 
@@ -167,10 +169,17 @@ const advisers: Record<string, Adviser> = {
   },
 };
 
+/** Advice that the reader of a type of report has no use for. */
+const passedOver: Partial<Record<ReportType, readonly string[]>> = {
+  executive_summary: ["partial", "unchecked", "silent"],
+  compliance_report: ["malware", "phishing", "sources", "dmarc", "burst"],
+  incident_report: ["silent"],
+};
+
 export async function recommendations(context: Context): Promise<Block[]> {
   const rows: (Advice & { id: string })[] = [];
   for (const [id, advise] of Object.entries(advisers)) {
-    const advice = await advise(context);
+    const advice = passedOver[context.job.type]?.includes(id) ? null : await advise(context);
     if (advice) rows.push({ id, ...advice });
   }
   const { now } = await context.totals();

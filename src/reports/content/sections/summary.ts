@@ -30,8 +30,8 @@ function comparison(now: Tally, before: Tally, length: string): string {
   const [threats, earlier] = [threatsIn(now), threatsIn(before)];
   if (earlier === 0) return `The ${length} before had ${counted(before.emails, "email")} and no threat.`;
   if (threats === earlier) return `The ${length} before had as many threats.`;
-  const size = percent(Math.abs(change(threats, earlier)));
-  return `Threats ${threats > earlier ? "rose" : "fell"} by ${size} from ${number(earlier)} in the ${length} before.`;
+  const size = threats > 10 * earlier ? "" : ` by ${percent(Math.abs(change(threats, earlier)))}`;
+  return `Threats ${threats > earlier ? "rose" : "fell"}${size} from ${number(earlier)} in the ${length} before.`;
 }
 
 export async function executiveSummary(context: Context): Promise<Block[]> {

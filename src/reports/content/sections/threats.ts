@@ -79,7 +79,7 @@ export const lureRow = ({ id, from_address, subject, ...lure }: Lure) => ({
 });
 
 export const lureColumns = [
-  column("subject", "Subject and first sender", "mail", { lines: 2 }),
+  column("subject", "First subject and sender", "mail", { lines: 2 }),
   column("from", "First sender", "mail", { under: "subject" }),
   column("threat_type", "Type", "tag"),
   column("threat_score", "Score", "count"),
@@ -124,7 +124,7 @@ export async function topThreats(context: Context): Promise<Block[]> {
   return [
     ...table({
       id: "threats",
-      title: "The most severe, by subject",
+      title: "The most severe",
       columns: [...lureColumns, ...seen],
       rows,
       shown: 10,
@@ -142,7 +142,7 @@ export async function malwareAnalysis(context: Context): Promise<Block[]> {
     ),
     ...table({
       id: "malware",
-      title: "Malware, by subject",
+      title: "Lures",
       columns: [...lureColumns.filter(({ id }) => id !== "threat_type"), ...seen],
       rows: context.malware().map(lureRow),
       shown: 6,
@@ -151,9 +151,9 @@ export async function malwareAnalysis(context: Context): Promise<Block[]> {
       id: "files",
       title: "Files attached to it",
       columns: [
-        column("filename", "File and SHA-256", "mail", { weight: 3 }),
+        column("filename", "File and SHA-256", "mail", { weight: 2.2 }),
         column("sha256", "SHA-256", "text", { under: "filename" }),
-        column("type", "Type", "text", { lines: 2 }),
+        column("type", "Type", "text"),
         column("size", "Size", "bytes"),
         column("emails", "Emails", "count"),
       ],

@@ -1,7 +1,7 @@
 import type { Block, Figure, Row, Table } from "../../content/model.ts";
-import { percent, shown } from "../../content/wording.ts";
+import { changeSize, shown } from "../../content/wording.ts";
 import { columnChart, ringChart } from "./charts.ts";
-import { colourOf, type Page, type Piece, paragraph, rule } from "./page.ts";
+import { colourOf, type Page, type Piece, paragraph, rule, TOP } from "./page.ts";
 import { MUTED, type Style } from "./pen.ts";
 import { captionOf, gridOf } from "./table.ts";
 
@@ -12,7 +12,7 @@ const CARD_GAP = 8;
 
 function drawChange({ document, pen }: Page, change: number, right: number, y: number): void {
   const style: Style = { size: 8.5, bold: true, colour: MUTED, align: "right" };
-  const text = change === 0 ? "no change" : percent(Math.abs(change));
+  const text = change === 0 ? "no change" : changeSize(change);
   pen.write(text, right, y, style);
   if (change === 0) return;
   const x = right - pen.widthOf(text, style) - 10;
@@ -56,7 +56,7 @@ function advice(page: Page, row: Row, index: number): Piece {
     height: title.height + detail.height + 7,
     space: 6,
     draw(top) {
-      if (index > 0) rule(page, top - 6);
+      if (index > 0 && top > TOP) rule(page, top - 6);
       document.circle(page.left + 2.8, top + 6.4, 2.8).fill(colourOf(page, String(row.priority)) ?? MUTED);
       pen.write(shown(row.priority, "tag", page.timezone), page.left + 10, top + 9.5, { size: 8.5, colour: MUTED });
       title.draw(top);
@@ -67,7 +67,8 @@ function advice(page: Page, row: Row, index: number): Piece {
 
 function tablePieces(page: Page, table: Table): Piece[] {
   const { view, rows } = table;
-  if (view?.kind === "advice") return rows.map((row, index) => advice(page, row, index));
+  if (view?.kind === "advice")
+    return rows.map((row, index) => ({ ...advice(page, row, index), keep: index === 0 || index === rows.length - 2 }));
   const caption = captionOf(page, table);
   if (view?.kind === "columns") return [caption, columnChart(page, rows, view.labels, view.series)];
   return view?.kind === "ring" ? [caption, ringChart(page, table, view.caption)] : [caption, ...gridOf(page, table)];

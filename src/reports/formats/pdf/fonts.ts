@@ -15,10 +15,12 @@ export interface Fonts {
   runsOf(text: string, bold: boolean): Run[];
 }
 
-export const PLACEHOLDER = "□";
+const PLACEHOLDER = "□";
 
 const shipped = (name: string) => packagePath(`dist/fonts/${name}`);
 const dejaVu = (name: string) => createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`);
+/** Noto Sans SC sets these as Chinese does, a full square wide. */
+const WIDE_IN_NOTO = "‘’“”…";
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 export function createFonts(document: PDFKit.PDFDocument): Fonts {
@@ -34,6 +36,7 @@ export function createFonts(document: PDFKit.PDFDocument): Fonts {
   const known = new Map<string, boolean>();
 
   function has(font: string, character: string): boolean {
+    if (WIDE_IN_NOTO.includes(character) && font.endsWith(".woff")) return false;
     const key = character + font;
     if (!known.has(key)) {
       const { _font } = document.font(font) as unknown as {
@@ -60,7 +63,7 @@ export function createFonts(document: PDFKit.PDFDocument): Fonts {
       const mixed = characters.some((each) => /[\p{L}\p{M}]/u.test(each) && !has(latin, each) && has(broad, each));
       const preferred = mixed ? [broad, latin] : [latin, broad];
       const runs: Run[] = [];
-      for (const character of characters) {
+      for (const [index, character] of characters.entries()) {
         // A mark that reverses or hides what follows is shown, and so does nothing.
         const found = /\p{C}/u.test(character)
           ? undefined
@@ -68,7 +71,9 @@ export function createFonts(document: PDFKit.PDFDocument): Fonts {
         const last = runs.at(-1);
         const font = found ?? broad;
         const rightToLeft =
-          RIGHT_TO_LEFT.test(character) || (last?.rightToLeft === true && /[ \p{M}]/u.test(character));
+          RIGHT_TO_LEFT.test(character) ||
+          (last?.rightToLeft === true &&
+            (character === " " ? RIGHT_TO_LEFT.test(characters[index + 1] ?? "") : /\p{M}/u.test(character)));
         const glyph = found ? character : PLACEHOLDER;
         if (last?.font === font && last.rightToLeft === rightToLeft) last.text += glyph;
         else runs.push({ font, text: glyph, rightToLeft });

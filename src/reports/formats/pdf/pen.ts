@@ -25,8 +25,8 @@ export interface Pen {
 
 /** More than any block shows, which bounds the work that a long subject makes. */
 const MAX_CHARACTERS = 2000;
-/** A word with the space after it. A line may also end after any Chinese or Japanese character. */
-const WORD = /[^ \u3000-\u9fff]+ ?|./gsu;
+/** A word with the space or slash after it. A line may also end after any Chinese or Japanese character. */
+const WORD = /[^ /\u3000-\u9fff]+[ /]?|./gsu;
 
 function tidy(text: string): string {
   return text

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import PDFDocument from "pdfkit";
-import type { Report, Section } from "../../content/model.ts";
+import type { Block, Report } from "../../content/model.ts";
 import { moment, period } from "../../content/wording.ts";
 import { themeNamed } from "../../themes.ts";
 import { NOTE, PROSE, piecesOf } from "./blocks.ts";
@@ -55,7 +55,7 @@ function drawTitleBlock(page: Page, report: Report): number {
   return height;
 }
 
-function sectionPieces(page: Page, { title, blocks }: Section): Piece[] {
+function sectionPieces(page: Page, title: string, blocks: readonly Block[]): Piece[] {
   const heading: Piece = {
     height: 20,
     space: 22,
@@ -99,7 +99,9 @@ export function renderPdf(report: Report, paper: string): Promise<Buffer> {
   const sections = report.sections.filter((section) => !empty || section.blocks.length > 0);
   const pieces = [
     ...(report.description ? [paragraph(page, report.description, { ...PROSE, colour: MUTED }, 20, 12)] : []),
-    ...sections.flatMap((section) => sectionPieces(page, section)),
+    ...sections.flatMap(({ title, blocks }) =>
+      sectionPieces(page, title === report.title ? "At a glance" : title, blocks),
+    ),
     paragraph(page, report.notes.join(" "), NOTE, 18),
   ];
   paginate(page, pieces, drawTitleBlock(page, report));

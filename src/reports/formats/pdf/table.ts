@@ -1,4 +1,4 @@
-import type { Column, Kind, Row, Table } from "../../content/model.ts";
+import { type Column, isNumeric, type Kind, type Row, type Table } from "../../content/model.ts";
 import { number, shown } from "../../content/wording.ts";
 import { colourOf, type Page, type Piece, paragraph, rule } from "./page.ts";
 import { MUTED, type Style } from "./pen.ts";
@@ -12,11 +12,12 @@ const PADDING = 3.5;
 const GAP = 14;
 const BAR = 84;
 const DOT = 10;
+/** The least width of a column, in a table that has no long text. */
+const ROOMY = 44;
 /** A table this short is never broken, and no page gets fewer rows of a longer one than `ORPHANS`. */
 const WHOLE = 6;
 const ORPHANS = 3;
 
-const isNumeric = (kind: Kind) => ["count", "percent", "change", "bytes"].includes(kind);
 const isFree = (kind: Kind) => ["text", "mail", "link"].includes(kind);
 
 interface Slot {
@@ -33,10 +34,12 @@ function slotsOf(page: Page, columns: readonly Column[], rows: readonly Row[]): 
   const { pen, timezone } = page;
   const isBlank = ({ id, kind }: Column) => kind === "change" && rows.every((row) => row[id] === null);
   const visible = columns.filter((column) => column.weight !== 0 && !column.under && !isBlank(column));
+  const crowded = visible.some(({ id }) => columns.some((other) => other.under === id));
   const needed = visible.map(({ id, label, kind, bar }) => {
     if (isFree(kind)) return 0;
     const widest = Math.max(...rows.map((row) => pen.widthOf(shown(row[id], kind, timezone), BODY)));
-    return Math.max(widest + (bar ? BAR + 8 : 0) + (kind === "tag" ? DOT : 0), pen.widthOf(label, HEAD)) + 1;
+    const content = Math.max(widest + (kind === "tag" ? DOT : 0), pen.widthOf(label, HEAD), crowded ? 0 : ROOMY);
+    return content + (bar ? BAR + GAP / 2 : 0) + 1;
   });
   const spare = page.width - GAP * (visible.length - 1) - needed.reduce((sum, each) => sum + each, 0);
   const anyFree = visible.some(({ kind }) => isFree(kind));
@@ -47,37 +50,43 @@ function slotsOf(page: Page, columns: readonly Column[], rows: readonly Row[]): 
     const x = next;
     const width = (needed[index] ?? 0) + (spare * (weights[index] ?? 0)) / whole;
     next += width + GAP;
-    const most = column.bar ? Math.max(...rows.map((row) => Number(row[column.id]))) : 0;
+    const most = column.bar === true ? Math.max(...rows.map((row) => Number(row[column.id]))) : (column.bar ?? 0);
     return { column, x, width, below: columns.filter((each) => each.under === column.id), most };
   });
 }
+
+/** Where its numbers end. */
+const endOf = ({ column, x, width }: Slot) => x + width - (column.bar ? BAR + GAP / 2 : 0);
 
 function headerOf(page: Page, slots: readonly Slot[]): Piece {
   return {
     height: 16,
     keep: true,
     draw(top) {
-      for (const { column, x, width } of slots) {
-        const right = isNumeric(column.kind) && !column.bar;
+      for (const slot of slots) {
+        const { column, x, width } = slot;
+        const right = isNumeric(column.kind);
         const label = page.pen.fit(column.label, width, HEAD);
-        page.pen.write(label, right ? x + width : x, top + 11, right ? { ...HEAD, align: "right" } : HEAD);
+        page.pen.write(label, right ? endOf(slot) : x, top + 11, right ? { ...HEAD, align: "right" } : HEAD);
       }
       rule(page, top + 16, MUTED, 0.6);
     },
   };
 }
 
-function drawValue(page: Page, { column, x, width, most }: Slot, row: Row, text: string, y: number): void {
+function drawValue(page: Page, slot: Slot, row: Row, text: string, y: number): void {
+  const { column, x, width, most } = slot;
   const { document, pen, theme } = page;
   const value = row[column.id];
   const colour = column.kind === "tag" ? colourOf(page, String(value)) : undefined;
   if (colour) document.circle(x + 2.8, y - 3, 2.8).fill(colour);
   if (column.bar) {
-    document.roundedRect(x, y - 5.5, BAR, 5, 1).fill(theme.tint);
-    if (Number(value) > 0) document.rect(x, y - 5.5, Math.max(0.8, (BAR * Number(value)) / most), 5).fill(theme.accent);
+    document.rect(x + width - BAR, y - 5.5, BAR, 5).fill(theme.tint);
+    if (Number(value) > 0)
+      document.rect(x + width - BAR, y - 5.5, Math.max(0.8, (BAR * Number(value)) / most), 5).fill(theme.accent);
   }
   const style = column.kind === "time" || value === null ? { ...BODY, colour: MUTED } : BODY;
-  if (isNumeric(column.kind)) pen.write(text, x + width, y, { ...style, align: "right" });
+  if (isNumeric(column.kind)) pen.write(text, endOf(slot), y, { ...style, align: "right" });
   else pen.write(text, colour ? x + DOT : x, y, style);
 }
 
