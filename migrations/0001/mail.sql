@@ -41,7 +41,7 @@ CREATE TABLE analyses (
   to_addresses TEXT NOT NULL,
   cc_addresses TEXT NOT NULL,
   reply_to_addresses TEXT NOT NULL,
-  -- Brotli-compressed JSON: the verdict with its findings, the links and the authentication results.
+  -- The verdict with its findings, the links and the authentication results, as src/pipeline/details.ts packs them.
   details BLOB NOT NULL
 ) STRICT;
 CREATE INDEX analyses_unscanned ON analyses (message_id) WHERE antivirus = 'pending';

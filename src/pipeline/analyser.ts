@@ -33,6 +33,8 @@ export interface AnalyserEvents {
   onEnd(innocent: readonly Task[]): void;
 }
 
+/** The pool fills every core, so V8's helper threads and its deepest inlining cost more CPU than they save. */
+const V8_TUNING = ["--single-threaded-gc", "--max-inlined-bytecode-size-cumulative=150"];
 const WATCH_MS = 100;
 const START_LIMIT_MS = 60_000;
 
@@ -41,7 +43,7 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
   const child = fork(entry, {
     serialization: "advanced",
     stdio: ["ignore", "ignore", "pipe", "ipc"],
-    execArgv: [`--max-old-space-size=${Math.ceil(max_memory / 2 ** 20)}`],
+    execArgv: [`--max-old-space-size=${Math.ceil(max_memory / 2 ** 20)}`, ...V8_TUNING],
   });
   const tasks: Task[] = [];
   const traces = new Map<number, { task: Task; since: number }>();

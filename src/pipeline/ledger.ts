@@ -1,9 +1,9 @@
 // The only code that adds, changes or removes emails. Each change passes through the steps in its own transaction.
 import type { Envelope } from "../message/envelope.ts";
-import { packJson } from "../store/packing.ts";
 import { among, db } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis, Details } from "./analysis.ts";
+import { packDetails } from "./details.ts";
 import { analysisColumns, insertAnalysis, loadEntry, verdictColumns } from "./rows.ts";
 import type { Recorded, Removal, Retracted, Revision, Step } from "./steps.ts";
 import type { Label } from "./tables.ts";
@@ -132,7 +132,7 @@ function applyChange(tx: Transaction, entry: Retracted, change: Change): Recorde
     tx.run(db.deleteFrom("attachments").where("message_id", "=", messageId));
     insertAnalysis(tx, messageId, analysis);
   } else if (change.details) {
-    const values = { details: packJson(details), antivirus: details.antivirus.status };
+    const values = { details: packDetails(details), antivirus: details.antivirus.status };
     tx.run(db.updateTable("analyses").set(values).where("message_id", "=", messageId));
   }
   const emails = entry.emails.map((email) => {

@@ -3,10 +3,11 @@ import type { Envelope } from "../message/envelope.ts";
 import type { Attachment } from "../message/files.ts";
 import { rate, type Scores, THREAT, type Verdict } from "../scoring/verdict.ts";
 import type { Reader } from "../store/connection.ts";
-import { type Packed, packJson, unpackJson } from "../store/packing.ts";
+import type { Packed } from "../store/packing.ts";
 import { db, prepared } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
-import type { Analysis, Details } from "./analysis.ts";
+import type { Analysis } from "./analysis.ts";
+import { packDetails, unpackDetails } from "./details.ts";
 import type { Mail } from "./jobs.ts";
 import type { Entry } from "./steps.ts";
 import type { EmailRow, Label } from "./tables.ts";
@@ -39,7 +40,7 @@ export function insertAnalysis(tx: Transaction, messageId: number, analysis: Ana
     to_addresses: JSON.stringify(analysis.to),
     cc_addresses: JSON.stringify(analysis.cc),
     reply_to_addresses: JSON.stringify(analysis.replyTo),
-    details: packJson(analysis.details),
+    details: packDetails(analysis.details),
   });
   for (const [position, each] of analysis.attachments.entries()) {
     tx.insert("attachments", {
@@ -123,7 +124,7 @@ export function loadEntry(reader: Reader, id: number): Entry | undefined {
   return {
     messageId: id,
     envelope: row.envelope === null ? null : (JSON.parse(row.envelope) as Envelope),
-    details: unpackJson<Details>(row.details),
+    details: unpackDetails(row.details),
     attachments,
     emails: reader.all<EmailRow>(emailsOf({ id })),
   };

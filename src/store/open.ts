@@ -33,12 +33,16 @@ export function openDatabase(dataDir: string, claimed: boolean, migrations = mig
     sqlite = new Database(path, { timeout: 5000 });
     const format = formatOf(sqlite);
     refuseNewer(path, format, migrations);
-    if (format === 0) sqlite.pragma("auto_vacuum = incremental");
+    if (format === 0) {
+      // Half the usual size: less of each page is left empty after a message, and each index entry costs less to sync.
+      sqlite.pragma("page_size = 2048");
+      sqlite.pragma("auto_vacuum = incremental");
+    }
     sqlite.pragma("journal_mode = wal");
     // better-sqlite3 is built to drop to NORMAL in WAL mode, which can lose commits when the power fails.
     sqlite.pragma("synchronous = full");
     sqlite.pragma("temp_store = memory");
-    sqlite.pragma("wal_autocheckpoint = 4000");
+    sqlite.pragma("wal_autocheckpoint = 8000");
     sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
     if (format === 0) migrate(sqlite, migrations);
     else if (format < latestFormat(migrations)) upgrade(sqlite, dataDir, claimed, migrations);
