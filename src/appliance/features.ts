@@ -46,7 +46,7 @@ export function createFeatures(context: Context) {
     access,
     operationsFeature(context),
     { routes: healthRoutes(context.obstacle) },
-    consoleFeature(context),
+    consoleFeature(),
   ];
   const routes = features.flatMap((feature) => feature.routes ?? []);
   return { gate: access.gate, features: [...features, documentationFeature(routes, context.publicUrl)] };

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
@@ -14,9 +15,18 @@ const compress: Plugin = {
   },
 };
 
+/** Vite gathers the licences of bundled code, but not that of a font. */
+const fontLicence: Plugin = {
+  name: "font-licence",
+  generateBundle() {
+    const source = readFileSync(createRequire(import.meta.url).resolve("@fontsource-variable/geist/LICENSE"));
+    this.emitFile({ type: "asset", fileName: "font-license.txt", source });
+  },
+};
+
 export default defineConfig({
   base: "/console/",
-  plugins: [compress],
+  plugins: [compress, fontLicence],
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,
@@ -27,5 +37,4 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     license: { fileName: "licenses.md" },
   },
-  server: { proxy: { "^/(api/)?v1/": "http://127.0.0.1:8025" } },
 });

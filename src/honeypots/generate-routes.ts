@@ -20,6 +20,14 @@ const Vendor = closed({
   domains: Type.Array(Type.String({ maxLength: 320 }), { minItems: 1, example: ["shop.example"] }),
 });
 
+export const Generated = closed({ created: Type.Array(Honeypot), existing: Type.Array(Honeypot), notes });
+
+export const Imported = closed({
+  created: Type.Array(Honeypot),
+  skipped: Type.Array(Type.String(), { example: ["hr@trap.example"] }),
+  notes,
+});
+
 export function generationRoutes(store: Store): Route[] {
   const writing = { method: "post", tag: "Honeypots", permission: "honeypots:write", status: 201 } as const;
   return [
@@ -43,7 +51,7 @@ export function generationRoutes(store: Store): Route[] {
         },
         { example: { domain: "trap.example", vendors: [{ name: "Example Shop", domains: ["shop.example"] }] } },
       ),
-      response: closed({ created: Type.Array(Honeypot), existing: Type.Array(Honeypot), notes }),
+      response: Generated,
       async handler({ caller, body }) {
         if (body.list && body.vendors) throw invalid("list", null, "can't be given with vendors.");
         const sheet = body.list ? await readVendorSheet(Buffer.from(body.list)) : { vendors: body.vendors, notes: [] };
@@ -64,11 +72,7 @@ export function generationRoutes(store: Store): Route[] {
         list: list("CSV with a header, or one address a line.", "billing@trap.example\nhr@trap.example"),
         purpose,
       }),
-      response: closed({
-        created: Type.Array(Honeypot),
-        skipped: Type.Array(Type.String(), { example: ["hr@trap.example"] }),
-        notes,
-      }),
+      response: Imported,
       async handler({ caller, body }) {
         const sheet = await readHoneypotSheet(Buffer.from(body.list), body.purpose ?? "monitoring");
         return { ...(await addMissing(store, caller, sheet.honeypots, () => {})), notes: [...sheet.notes] };

@@ -1,7 +1,8 @@
 // Serves the built console. It is static files only: all that it shows comes from the public API.
+import { existsSync } from "node:fs";
 import { extname } from "node:path";
 import { type RequestHandler, Router } from "express";
-import { codeOf, Failure } from "../config/failure.ts";
+import { Failure } from "../config/failure.ts";
 import { packagePath } from "../config/package.ts";
 import type { Feature } from "./feature.ts";
 
@@ -25,18 +26,15 @@ const PREVIEW_POLICY = [
   "sandbox allow-same-origin",
 ].join("; ");
 
-export function consoleFeature(_needs: object): Feature {
+export function consoleFeature(): Feature {
   const root = packagePath("dist/console");
 
   const page =
     (file: string, policy: string): RequestHandler =>
-    (_request, response, next) => {
+    (_request, response) => {
+      if (!existsSync(root)) throw new Failure("unavailable", "The console is not built. Run npm run build.");
       const headers = { "Content-Security-Policy": policy, "Cache-Control": "no-cache" };
-      response.sendFile(file, { root, headers }, (error) => {
-        if (codeOf(error) === "ENOENT")
-          next(new Failure("unavailable", "The console is not built. Run npm run build."));
-        else if (error) next(error);
-      });
+      response.sendFile(file, { root, headers });
     };
 
   // The build names each asset by its content, and writes compressed copies beside scripts and style sheets.

@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 
-/** Repeats `work` while the tab is visible. A round starts only after the last has ended, and a failed one is skipped. */
+/** Repeats `work`, which must not reject, while the tab is visible. A round starts only after the last has ended. */
 export function usePoll(work: () => Promise<unknown>, everyMs: number | false): void {
   const latest = useRef(work);
   latest.current = work;
@@ -10,7 +10,7 @@ export function usePoll(work: () => Promise<unknown>, everyMs: number | false): 
     const timer = setInterval(async () => {
       if (running || document.hidden) return;
       running = true;
-      await latest.current().catch(() => {});
+      await latest.current();
       running = false;
     }, everyMs);
     return () => clearInterval(timer);

@@ -48,9 +48,6 @@ export function BarChart({ label, bars }: { readonly label: string; readonly bar
             key={at}
             href={bar.href}
             class={at < bars.length / 2 ? "early" : "late"}
-            aria-label={`${bar.title}: ${Object.entries(bar.values)
-              .map(([name, value]) => `${value} ${name}`)
-              .join(", ")}`}
             data-tick={at % every === every >> 1 ? bar.tick : undefined}
             tabIndex={at === Math.min(focused, bars.length - 1) ? 0 : -1}
             onFocus={() => setFocused(at)}
@@ -67,6 +64,7 @@ export function BarChart({ label, bars }: { readonly label: string; readonly bar
   );
 }
 
+/** Always there, as the name of its bar, and shown on hover and focus. */
 function Tip({ bar }: { readonly bar: Bar }) {
   return (
     <span class="tip">

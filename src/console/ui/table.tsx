@@ -1,8 +1,10 @@
 // The one table.
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { hrefWith, navigate, place } from "../state/router.ts";
 import { useShortcuts } from "../state/shortcuts.ts";
+import { Button } from "./button.tsx";
+import { number } from "./format.ts";
 import { Icon } from "./icon.tsx";
 
 export interface Column<Row> {
@@ -11,7 +13,7 @@ export interface Column<Row> {
   readonly width?: number;
   /** The field that a click on the title sorts by. */
   readonly sort?: string;
-  readonly kind?: "number" | "actions" | "wrap";
+  readonly kind?: "number" | "actions" | "wrap" | "rating";
   /** Left out on a narrow screen (`phone`), or on any but a wide one (`laptop`). */
   readonly hide?: "phone" | "laptop";
   /** Its content is the link that opens the row. */
@@ -27,8 +29,9 @@ export interface Selection {
 /** It is dropped when the filters or the page change, so that no action reaches a row that is out of sight. */
 export function useSelection(): Selection {
   const view = String(place.use().params);
-  const [state, setState] = useState({ view, ids: [] as readonly string[] });
-  return { ids: state.view === view ? state.ids : [], set: (ids) => setState({ view, ids }) };
+  const [ids, set] = useState<readonly string[]>([]);
+  useLayoutEffect(() => set([]), [view]);
+  return { ids, set };
 }
 
 export interface TableProps<Row> {
@@ -115,6 +118,21 @@ export function Table<Row>({ label, rows, selection, main, id, href, isNew, ...p
   );
 }
 
+/** A long table that shares its page: it shows its first rows until asked for the rest. */
+export function FoldedTable<Row>({ first, rows, ...table }: TableProps<Row> & { readonly first: number }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Table {...table} rows={open ? rows : rows.slice(0, first)} />
+      {rows.length > first && (
+        <div class="pager">
+          <Button label={open ? "Show fewer" : `Show all ${number(rows.length)}`} onClick={() => setOpen(!open)} />
+        </div>
+      )}
+    </>
+  );
+}
+
 function Title<Row>({ column, sort }: { readonly column: Column<Row>; readonly sort: string | undefined }) {
   const [field, direction = "asc"] = place.use().params.get("sort")?.split(":") ?? [];
   const sorted = sort !== undefined && sort === field;
@@ -123,7 +141,7 @@ function Title<Row>({ column, sort }: { readonly column: Column<Row>; readonly s
   return (
     <th
       class={classOf(column)}
-      style={{ width: column.width && `${column.width}rem` }}
+      style={{ "--width": column.width && `${column.width}rem` }}
       aria-sort={sorted ? (direction === "asc" ? "ascending" : "descending") : undefined}
     >
       {sort ? (

@@ -36,7 +36,7 @@ const tones = {
   good: "active ok pass clean completed delivered sent resolved",
   warn: "warning softfail permerror suspended paused phishing high failing investigating acknowledged",
   bad: "failed fail malware infected critical open expired down listed",
-  info: "pending generating spam new",
+  info: "pending generating spam",
 };
 
 const toneOf = (value: string) =>

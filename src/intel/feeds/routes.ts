@@ -9,7 +9,7 @@ import { asEvent, eventIdOf } from "./misp.ts";
 import { render, type Snapshot } from "./snapshot.ts";
 import { DISCOVERY_PATH } from "./taxii.ts";
 
-const Feed = closed(
+export const Feed = closed(
   {
     name: Type.String({ example: "ips.txt" }),
     format: oneOf(feedFormats, { example: "txt" }),

@@ -60,7 +60,7 @@ export function FirstSteps() {
             <Step title="Send it something">
               <p>
                 {address
-                  ? "Run this on the server. The message appears here by itself."
+                  ? "Run this on the server, and the message appears here. For a container, use the port that it publishes."
                   : "A test command will appear here."}
               </p>
               {address && <Snippet what="the test command" text={testCommand(address, smtp.port)} />}

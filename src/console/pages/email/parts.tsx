@@ -10,7 +10,7 @@ import { CopyButton } from "../../ui/copy.tsx";
 import { confirm } from "../../ui/dialog.tsx";
 import { bytes } from "../../ui/format.ts";
 import { Empty, Loaded, Notice } from "../../ui/states.tsx";
-import { Table } from "../../ui/table.tsx";
+import { FoldedTable } from "../../ui/table.tsx";
 import { Defanged, Foreign, Pair } from "../../ui/text.tsx";
 import { RecentEmails } from "../emails/columns.tsx";
 import { indicatorHref } from "../intel/indicators.tsx";
@@ -63,7 +63,8 @@ export function Headers({ email }: Props) {
 export function Links({ email }: Props) {
   if (email.links.length === 0) return <Empty icon="target" title="It has no links" />;
   return (
-    <Table
+    <FoldedTable
+      first={50}
       label="Links"
       rows={email.links}
       id={byPosition}
@@ -108,7 +109,8 @@ export function Attachments({ email }: Props) {
       download(`/v1/emails/${email.id}/attachments/${attachment_id}`),
     );
   return (
-    <Table
+    <FoldedTable
+      first={50}
       label="Attachments"
       rows={email.attachments}
       id={byPosition}

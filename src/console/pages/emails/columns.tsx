@@ -12,7 +12,13 @@ import { Foreign, Pair, Time } from "../../ui/text.tsx";
 import { Verdict } from "../../ui/verdict.tsx";
 
 export const emailColumns = {
-  verdict: { title: "Verdict", width: 7.75, sort: "threat_score", cell: (email) => <Verdict of={email} /> },
+  verdict: {
+    title: "Verdict",
+    width: 8.1,
+    kind: "rating",
+    sort: "threat_score",
+    cell: (email) => <Verdict of={email} />,
+  },
   subject: {
     title: "Subject and sender",
     opens: true,
@@ -20,6 +26,9 @@ export const emailColumns = {
       <Pair
         under={
           <>
+            <span class="only-phone">
+              <Time at={email.received_at} /> ·{" "}
+            </span>
             {email.from_name && (
               <>
                 <Foreign text={email.from_name} /> ·{" "}

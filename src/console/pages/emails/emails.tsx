@@ -37,7 +37,7 @@ export function Emails() {
   const atTop = !params.has("page") && (params.get("sort") ?? "id:desc") === "id:desc";
   // Rows stay where they are while some are being picked.
   const live = wanted && atTop && selection.ids.length === 0;
-  const { query, isNew } = useArrivals(path, useQuery<Page<EmailSummary>>(path), live);
+  const { query, cut, isNew } = useArrivals(path, useQuery<Page<EmailSummary>>(path), live);
 
   const remove = () => deleteEmails(selection.ids, () => selection.set([]));
   useShortcuts({ "#": selection.ids.length > 0 && remove });
@@ -52,16 +52,17 @@ export function Emails() {
   return (
     <Screen
       title="Emails"
+      lead="All that the honeypots have caught."
       actions={
         <>
           {atTop && (
             <button
               type="button"
-              class={live ? "button live on" : "button live"}
+              class={live && !cut ? "button live on" : "button live"}
               title={wanted ? "New mail appears by itself. Click to pause." : "Click to show new mail."}
               onClick={() => setWanted(!wanted)}
             >
-              {live ? "Live" : "Paused"}
+              {!live ? "Paused" : cut ? "Reconnecting" : "Live"}
             </button>
           )}
           <Button icon="download" label="Export" onClick={exportEmails} />

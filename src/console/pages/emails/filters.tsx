@@ -78,7 +78,7 @@ export function EmailFilters() {
       <Search name="q" label="Search subjects, senders and text" />
       <Filter name="threat_type" label="Verdict" any="Any verdict" options={threatTypes} />
       <Filter name="date_range" label="Period" any="Any time" options={lastPeriods} describe={describeRange} />
-      <Button icon="filter" label="Add filter" onClick={addFilter} />
+      <Button icon="filter" label="Filter" onClick={addFilter} />
       <Chips
         except={["q", "threat_type", "date_range"]}
         labels={{ ...fields, honeypot_id: "Honeypot", campaign_id: "Campaign" }}

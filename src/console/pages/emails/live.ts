@@ -17,6 +17,7 @@ export function useArrivals(path: string, query: Query<Emails>, live: boolean) {
   const loaded = query.stale ? undefined : query.data;
   const [grown, setGrown] = useState<{ readonly from: Emails; readonly page: Emails }>();
   const page = grown && grown.from === query.data ? grown.page : query.data;
+  const [cut, setCut] = useState(false);
   const seen = useRef<string | undefined>(undefined);
   const showing = useRef(loaded);
   useLayoutEffect(() => {
@@ -36,10 +37,19 @@ export function useArrivals(path: string, query: Query<Emails>, live: boolean) {
     const total = page.pagination.total + pagination.total;
     setGrown({ from: loaded, page: { data: rows, pagination: { ...page.pagination, total } } });
   }
-  usePoll(poll, live && POLL_MS);
+  usePoll(
+    () =>
+      poll().then(
+        () => setCut(false),
+        () => setCut(true),
+      ),
+    live && POLL_MS,
+  );
 
   return {
     query: { ...query, data: page },
+    /** The last round failed. */
+    cut,
     isNew: (row: EmailSummary) => page !== query.data && row.id > (query.data?.data[0]?.id ?? ""),
   };
 }

@@ -11,7 +11,7 @@ import { Checks, Field, type Values } from "../../ui/form.tsx";
 import { count, number, time } from "../../ui/format.ts";
 import { Card, Facts, Screen, Unloaded } from "../../ui/layout.tsx";
 import { Empty, Notice } from "../../ui/states.tsx";
-import { Table } from "../../ui/table.tsx";
+import { FoldedTable } from "../../ui/table.tsx";
 import { Badge, Foreign } from "../../ui/text.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { relabel } from "../email/relabel.tsx";
@@ -99,7 +99,8 @@ export function CampaignPage({ id }: { readonly id: string }) {
           <RecentEmails title="Latest emails" filter={{ campaign_id: id }} limit={5} />
           <Card title="Indicators" flush>
             {campaign.indicators.length > 0 ? (
-              <Table
+              <FoldedTable
+                first={10}
                 {...indicatorRows}
                 label="Indicators"
                 rows={campaign.indicators.toSorted((a, b) => b.email_count - a.email_count)}

@@ -8,7 +8,7 @@ import { confirm } from "../../ui/dialog.tsx";
 import { number, revealed } from "../../ui/format.ts";
 import { Card, Facts, Screen, Unloaded } from "../../ui/layout.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Table } from "../../ui/table.tsx";
+import { FoldedTable } from "../../ui/table.tsx";
 import { Badge, Foreign, Pair } from "../../ui/text.tsx";
 import { EmailsBehind } from "../emails/columns.tsx";
 import { seenColumns, seenFacts, triage } from "./seen.tsx";
@@ -56,7 +56,8 @@ export function LeakPage({ id }: { readonly id: string }) {
           {leak.senders.length === 0 ? (
             <Empty icon="shield" title="All its senders are now expected" />
           ) : (
-            <Table
+            <FoldedTable
+              first={5}
               label="Senders"
               rows={leak.senders}
               id={({ sender }) => sender}

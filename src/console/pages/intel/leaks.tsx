@@ -55,7 +55,12 @@ export function Leaks() {
         {...leakRows}
         label="Leaks"
         query={query}
-        columns={[...Object.values(leakColumns), ...Object.values(seenColumns)]}
+        columns={[
+          ...Object.values(leakColumns),
+          { ...seenColumns.emails, hide: "phone" },
+          seenColumns.first,
+          seenColumns.last,
+        ]}
         toolbar={
           <>
             <Search name="given_to" prefix="contains:" label="Search vendors" />
