@@ -119,8 +119,8 @@ describe("the console's jobs", () => {
 
     await page.keyboard.press("/");
     await page.keyboard.type("suspended");
+    await page.waitForURL(/\?q=suspended$/);
     await page.getByText("Nothing matches").waitFor();
-    expect(new URL(page.url()).search).to.equal("?q=suspended");
     await sundew.capture(TRAP, plainMail({ Subject: "Lunch on Tuesday" }));
     await sundew.send(TRAP, phishing);
     await page.getByText("1–1 of 1").waitFor();

@@ -1,6 +1,6 @@
 // Controls that read and write the view's parameters, which are the API's own filters.
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { filtersOf } from "../api/list.ts";
 import { href, hrefWith, navigate, place, withParams } from "../state/router.ts";
 import { useShortcuts } from "../state/shortcuts.ts";
@@ -24,7 +24,7 @@ export function Search({ name, label, prefix = "" }: SearchProps) {
   const [typed, setTyped] = useState<string>();
   const input = useRef<HTMLInputElement>(null);
   useShortcuts({ "/": () => input.current?.select() });
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (typed === undefined) return;
     const timer = setTimeout(() => {
       navigate(hrefWith({ [name]: typed.trim() && prefix + typed }), { replace: applied !== "" });

@@ -67,7 +67,7 @@ export function FirstSteps() {
             </Step>
             <Step title="Let the world reach it">
               <p>
-                Point your domain's MX record at <code>{smtp.hostname}</code>, and open port 25. The{" "}
+                Point your domain's MX record at this server, and open port 25. The{" "}
                 <a href={href("/status")}>set-up checks</a> tell what is still missing.
               </p>
             </Step>

@@ -15,7 +15,7 @@ const meanings = {
   unknown: ["No verdict", "No threat was found in the part that could be read."],
 };
 
-const SHOWN = 5;
+const SHOWN = 4;
 
 export function VerdictCard({ email }: { readonly email: Email }) {
   const { threat_type: type } = email;
