@@ -15,10 +15,17 @@ type Packet = { readonly id: number } & (
   | { readonly error: string; readonly expected: boolean }
 );
 
+/** Large bytes among an argument's fields are moved to the other thread, not copied: the caller loses them. */
+function largeBuffersOf(argument: unknown): ArrayBuffer[] {
+  return Object.values(argument ?? {}).flatMap((field: unknown) =>
+    field instanceof Uint8Array && field.buffer.byteLength >= 2 ** 20 ? [field.buffer as ArrayBuffer] : [],
+  );
+}
+
 export function link<Remote extends Functions<Remote>>(port: MessagePort | Worker, local: object): Call<Remote> {
   const waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
   const offered = new Map<string, (argument: unknown) => unknown>(Object.entries(local));
-  const send = (packet: Packet) => port.postMessage(packet);
+  const send = (packet: Packet) => port.postMessage(packet, "name" in packet ? largeBuffersOf(packet.argument) : []);
   let nextId = 0;
 
   port.on("message", async (packet: Packet) => {

@@ -12,6 +12,7 @@ import type { Analysed, Ledger } from "./ledger.ts";
 import { type Arrival, countAttempt, dequeue, enqueue, type Position, type Queued, queuedAfter } from "./queue.ts";
 import { createRecorder } from "./recorder.ts";
 import { loadMail, replaceEnvelope } from "./rows.ts";
+import { createTurns, HUGE } from "./turns.ts";
 
 export interface Pipeline {
   /** Resolves with the message's id once it is synced to disk. */
@@ -38,6 +39,7 @@ const RETRY_MS = 2000;
 
 export function startPipeline({ settings, store, log, ledger, analysers, locator }: Needs): Pipeline {
   const inHand = new Set<Promise<void>>();
+  const inTurn = createTurns();
   let bytesInHand = 0;
   let analysing = 0;
   let position: Position = { turn: 0, message_id: 0 };
@@ -71,12 +73,14 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
     const room = Math.min(MAX_IN_HAND - inHand.size, MAX_WAITING_JOBS - analysers.waiting());
     if (stopping || room <= 0) return;
     for (const queued of queuedAfter(store, position, room)) {
-      if (inHand.size > 0 && bytesInHand + queued.size > MAX_BYTES_IN_HAND + settings.smtp.max_message_size) return;
+      // A huge message is not read before its turn, so the mail behind it need not wait.
+      const bytes = queued.size < HUGE ? queued.size : 0;
+      if (bytesInHand + bytes > MAX_BYTES_IN_HAND) return;
       position = { turn: queued.turn, message_id: queued.message_id };
-      bytesInHand += queued.size;
+      bytesInHand += bytes;
       const work = persist(queued).finally(() => {
         inHand.delete(work);
-        bytesInHand -= queued.size;
+        bytesInHand -= bytes;
         wake();
       });
       inHand.add(work);
@@ -89,7 +93,7 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
     let analysed: Analysed | undefined;
     for (let failures = 0; !stopping; failures++) {
       try {
-        analysed ??= await analyseQueued(queued);
+        analysed ??= await inTurn(queued.size, () => analyseQueued(queued));
         return await recorder.add(analysed, failures > 0);
       } catch (error) {
         if (stopping) return;

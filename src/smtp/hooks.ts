@@ -15,7 +15,7 @@ export interface Delivery {
   readonly network: string;
   /** The honeypot that each of the envelope's recipients matched, in the same order. */
   readonly honeypots: readonly number[];
-  /** The DATA bytes with dot-stuffing undone and nothing else changed. */
+  /** The DATA bytes with dot-stuffing undone and nothing else changed. They are gone once `deliver` has answered. */
   readonly raw: Buffer;
 }
 

@@ -6,7 +6,7 @@
 export interface HeldMessage {
   /** Adds bytes given as Latin-1 text. Does nothing once the message is released. */
   append(content: string): void;
-  /** The bytes in a buffer of their own, or null if they were dropped. They count until `release`. */
+  /** The bytes, or null if they were dropped. They count until `release`, and must not be used after it. */
   finish(): Buffer | null;
   release(): void;
 }
@@ -22,6 +22,8 @@ interface Unfinished {
   blocks: Buffer[];
   /** Unused bytes at the end of the last block. */
   room: number;
+  /** In place of the blocks, past the ordinary size. It grows without a copy, and its pages go back to the system at once. */
+  large?: ArrayBuffer;
   size: number;
 }
 
@@ -38,6 +40,7 @@ export function createMessageMemory(capacity: number): MessageMemory {
     total -= message.size;
     message.size = 0;
     message.blocks = [];
+    message.large?.resize(0);
   }
 
   function nextToDrop(growing: Unfinished, growth: number): Unfinished {
@@ -56,6 +59,21 @@ export function createMessageMemory(capacity: number): MessageMemory {
     const limit = isOrdinary ? capacity : capacity - reserve;
     while (unfinished.has(message) && total + content.length > limit) release(nextToDrop(message, content.length));
     if (!unfinished.has(message)) return;
+    if (message.size + content.length > ORDINARY_SIZE) appendLarge(message, content);
+    else appendToBlocks(message, content);
+    message.size += content.length;
+    total += content.length;
+  }
+
+  function appendLarge(message: Unfinished, content: string): void {
+    message.large ??= new ArrayBuffer(0, { maxByteLength: capacity });
+    message.large.resize(message.size + content.length);
+    const whole = Buffer.from(message.large, 0, message.large.byteLength);
+    if (message.blocks.length > 0) Buffer.concat(message.blocks.splice(0), message.size).copy(whole);
+    whole.write(content, message.size, "latin1");
+  }
+
+  function appendToBlocks(message: Unfinished, content: string): void {
     const last = message.blocks.at(-1);
     const written = last && message.room > 0 ? last.write(content, last.length - message.room, "latin1") : 0;
     message.room -= written;
@@ -64,12 +82,11 @@ export function createMessageMemory(capacity: number): MessageMemory {
       message.room = block.length - block.write(content.slice(written), "latin1");
       message.blocks.push(block);
     }
-    message.size += content.length;
-    total += content.length;
   }
 
   function finish(message: Unfinished): Buffer | null {
     if (!unfinished.delete(message)) return null;
+    if (message.large) return Buffer.from(message.large, 0, message.size);
     const blocks = message.blocks.splice(0);
     if (blocks[0]?.length === message.size) return blocks[0];
     const whole = Buffer.allocUnsafeSlow(message.size);

@@ -1,11 +1,13 @@
 // Raw messages and analysis details are stored as Brotli. At quality 2 it packs mail as tightly as deflate does at
 // level 3, in two thirds of the time.
-import { hash, subtle } from "node:crypto";
+import { createHash, hash } from "node:crypto";
+import { setImmediate as yieldTurn } from "node:timers/promises";
 import { promisify } from "node:util";
 import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressSync, constants } from "node:zlib";
 
 /** Below this, a trip to the thread pool costs more than the work. */
 const SMALL = 256 * 1024;
+const PIECE = 2 ** 20;
 
 const optionsFor = (bytes: Uint8Array) => ({
   params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length },
@@ -23,11 +25,15 @@ export async function packMessage(raw: Uint8Array): Promise<Packed> {
   if (size < SMALL) {
     return { size, brotli: brotliCompressSync(raw, optionsFor(raw)), sha256: hash("sha256", raw, "buffer") };
   }
-  const [brotli, digest] = await Promise.all([
-    promisify(brotliCompress)(raw, optionsFor(raw)),
-    subtle.digest("SHA-256", raw),
-  ]);
-  return { size, brotli, sha256: new Uint8Array(digest) };
+  // A piece at a time, since WebCrypto would copy the whole, and one call would hold up this thread.
+  const digest = createHash("sha256");
+  for (let start = 0; start < size; start += PIECE) {
+    digest.update(raw.subarray(start, start + PIECE));
+    await yieldTurn();
+  }
+  // One chunk holds any result, so none is copied. The part that stays unused is never touched, and costs nothing.
+  const brotli = await promisify(brotliCompress)(raw, { ...optionsFor(raw), chunkSize: size + PIECE });
+  return { size, brotli, sha256: digest.digest() };
 }
 
 /** `size` is that of the original, since a few packed bytes can stand for a large message. */

@@ -6,6 +6,7 @@ import { link } from "../appliance/link.ts";
 import type { MainSide, ReceiverSide } from "../appliance/smtp-thread.ts";
 import { createLog } from "../config/log.ts";
 import { matchRecipient } from "../honeypots/match.ts";
+import { createTurns } from "../pipeline/turns.ts";
 import { ensureCertificate } from "../smtp/certificate.ts";
 import type { ReceiverHooks } from "../smtp/hooks.ts";
 import { type Receiver, startReceiver } from "../smtp/receiver.ts";
@@ -40,6 +41,7 @@ const side: ReceiverSide = {
 const main = link<MainSide>(parentPort as MessagePort, side);
 
 function hooksOn(reader: Connection): ReceiverHooks {
+  const inTurn = createTurns();
   return {
     admit(network) {
       if (diskFull) return { kind: "no_space", reason: "less than storage.min_free is free" };
@@ -60,6 +62,7 @@ function hooksOn(reader: Connection): ReceiverHooks {
       if (match.status === "suspended") return { kind: "defer", reason: "the honeypot is suspended" };
       return { kind: "accept", honeypot: match.id };
     },
-    deliver: async ({ raw, ...rest }) => main("accept", { ...rest, ...(await packMessage(raw)) }),
+    deliver: ({ raw, ...rest }) =>
+      inTurn(raw.length, async () => main("accept", { ...rest, ...(await packMessage(raw)) })),
   };
 }

@@ -87,7 +87,10 @@ export async function receiverWith(smtp: Record<string, unknown> = {}, hooks: Pa
     hooks: {
       admit: () => ({ kind: "accept" }),
       match,
-      deliver: async (delivery) => ({ kind: "stored", queueId: `Q${deliveries.push(delivery)}` }),
+      deliver: async (delivery) => ({
+        kind: "stored",
+        queueId: `Q${deliveries.push({ ...delivery, raw: Buffer.from(delivery.raw) })}`,
+      }),
       ...hooks,
     },
   });

@@ -26,4 +26,14 @@ describe("the memory for messages", () => {
     fc.assert(property, { seed: 1870, numRuns: 500 });
     expect(outcomes).to.have.keys("kept", "dropped");
   });
+
+  it("keeps a large message whole, and frees it on release", () => {
+    const held = createMessageMemory(2 ** 24).hold("a");
+    const pieces = Array.from({ length: 100 }, (_, index) => `${index}\xff`.repeat(9000));
+    for (const piece of pieces) held.append(piece);
+    const raw = held.finish();
+    expect(raw.toString("latin1") === pieces.join("")).to.equal(true);
+    held.release();
+    expect(raw.buffer.byteLength).to.equal(0);
+  });
 });
