@@ -57,8 +57,7 @@ function unheaded(cells: readonly string[]) {
 
 /** Checks every row, and throws with the line of the first that is wrong. */
 export async function readVendorSheet(bytes: Buffer): Promise<{ vendors: Vendor[]; notes: readonly string[] }> {
-  const layout = { headings, key: "domain", looksLikeKey, unheaded } as const;
-  const { rows, notes } = await readSheet(bytes, layout);
+  const { rows, notes } = await readSheet(bytes, { headings, key: "domain", looksLikeKey, unheaded });
   if (rows.length === 0)
     throw new Failure("validation_error", "The list holds no vendor. Each needs a name and a domain.");
   const vendors = rows.map(({ line, cells }) => {
@@ -68,7 +67,7 @@ export async function readVendorSheet(bytes: Buffer): Promise<{ vendors: Vendor[
       if (!sender) throw refuse(`${JSON.stringify(written)} is not a domain.`);
       return sender;
     });
-    const name = (cells.name ?? domains[0] ?? "").replace(/\s+/g, " ").normalize("NFC");
+    const name = (cells.name ?? domains[0] ?? "").replace(/[\s\p{Cc}]+/gu, " ").normalize("NFC");
     if (domains.length === 0)
       throw refuse(`${JSON.stringify(name)} has no domain, so even its own mail would be a leak.`);
     if (name.length > MAX_NAME) throw refuse(`the name is longer than ${MAX_NAME} characters.`);

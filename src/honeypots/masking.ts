@@ -67,7 +67,7 @@ export function maskerFor(honeypotDomains: readonly string[]): Masker {
     if (!reveals(word)) return word;
     const plain = maskPlain(word);
     if (!reveals(plain)) return plain;
-    const pieces = plain.replace(/[^/:;=#]+=*(?![^/:;#])/g, (piece) => (reveals(piece) ? MASK : piece));
+    const pieces = plain.replace(/[^/:;=#]+=*/g, (piece) => (reveals(piece) ? MASK : piece));
     // Base64 may hold a slash, and the piece before it would then give the start of the address away.
     return reveals(pieces) || /[\w+-]{8}\/\[honeypot\]/.test(pieces) ? MASK : pieces;
   }

@@ -20,6 +20,7 @@ describe("generating honeypots", () => {
     { name: "Shop", domains: ["shop.example", "news@esp.example"] },
   ];
   const lists = {
+    "no header": "Müller GmbH, müller.example\nShop, shop.example, news@esp.example\n",
     "a header": "name,domain\nMüller GmbH,müller.example\nShop,shop.example news@esp.example\n",
     "a title, semicolons and web addresses":
       '\ufeffOur vendors\r\n\r\nWebsite;Vendor\r\nhttps://www.Müller.example/de;Müller GmbH\r\n"@shop.example; news@esp.example";Shop\r\n',

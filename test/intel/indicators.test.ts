@@ -21,7 +21,7 @@ describe("indicators", () => {
     const mail = {
       from: "Bad+x@Mail.Evil.example",
       ip: "2001:db8::1",
-      links: ["HTTP://Pay.Example/a#b"],
+      links: ["HTTP://Pay.Example/a#b", "https://t.co/x"],
       files: [file],
       replyTo: ["drop@box.example"],
     };
@@ -32,7 +32,7 @@ describe("indicators", () => {
     const typed = {
       ip: ["2001:DB8:0:0::1"],
       sender: ["bad+x@mail.evil.example", "bad x@mail.evil.example", "drop@box.example"],
-      domain: ["evil.example", "www.evil[.]example", "PAY.example."],
+      domain: ["evil.example", "www.evil[.]example", "PAY.example.", "t.co"],
       url: ["hxxp://pay[.]example/a", "http://pay.example:80/a#other"],
       hash: [file.sha256.toUpperCase()],
     };

@@ -7,7 +7,7 @@ import { among, db, prepared } from "../../store/sql.ts";
 import type { Transaction } from "../../store/writer.ts";
 import type { Batch } from "../batch.ts";
 import { type Observed, observe } from "./observe.ts";
-import { sightingsOf, tokenOf } from "./sightings.ts";
+import { sightingsOfToken, tokenOf } from "./sightings.ts";
 
 /** What a batch adds to an indicator. */
 interface Tally {
@@ -134,7 +134,7 @@ export function catalogue(batch: Batch, entries: readonly Recorded[]): { catalog
     tx.insert("message_indicators", { message_id: entry.messageId, threat, ...lists });
     return { entry, messageId, indicators };
   });
-  subtract(batch, stale, []);
+  subtract(batch, stale);
 
   function index(): void {
     if (revised.length > 0)
@@ -152,8 +152,15 @@ export function catalogue(batch: Batch, entries: readonly Recorded[]): { catalog
 
 export function uncatalogue(batch: Batch, entries: readonly Retracted[]): void {
   const gone = entries.filter((entry) => entry.last).map((entry) => entry.messageId);
-  subtract(batch, countOut(batch.tx, entries), gone);
-  forgetSightings(batch.tx, gone);
+  const { tx } = batch;
+  const moved = subtract(batch, countOut(tx, entries));
+  forgetSightings(tx, gone);
+  for (const { row, first, last } of moved) {
+    const token = tokenOf(row.key);
+    const from = (first ? tx.get(earliest({ token }))?.at : null) ?? row.first_seen;
+    const to = (last ? tx.get(latest({ token }))?.at : null) ?? row.last_seen;
+    tx.run(setEnds({ id: row.id, first: from, last: to }));
+  }
 }
 
 function forgetSightings(tx: Transaction, messageIds: readonly number[]): void {
@@ -178,31 +185,29 @@ function countOut(tx: Transaction, entries: readonly Retracted[]): Map<number, T
 }
 
 /** Ids follow the time of arrival but for imported mail, so an indicator's ends are looked for among these many. */
-const ENDS = 50;
+const ENDS = 30;
 
-function subtract({ tx, now }: Batch, tallies: ReadonlyMap<number, Tally>, gone: readonly number[]): void {
-  const leaving = among(gone);
-  for (const [id, tally] of tallies) {
+const endsOf = (order: "asc" | "desc") =>
+  prepared<{ token: string }>()(($) => {
+    const ids = sightingsOfToken($.token).orderBy("rowid", order).limit(ENDS);
+    const end = sql<number | null>`${sql.raw(order === "asc" ? "min" : "max")}(received_at)`;
+    return db.selectFrom("messages").select(end.as("at")).where("id", "in", ids);
+  });
+const [earliest, latest] = [endsOf("asc"), endsOf("desc")];
+const setEnds = prepared<{ id: number; first: number; last: number }>()(($) =>
+  db.updateTable("indicators").set({ first_seen: $.first, last_seen: $.last }).where("id", "=", $.id),
+);
+
+/** Returns the rows whose first or last sighting was among those taken off. */
+function subtract({ tx, now }: Batch, tallies: ReadonlyMap<number, Tally>) {
+  return [...tallies].flatMap(([id, tally]) => {
     const row = tx.get(indicatorById({ id }));
-    if (!row) continue;
-    if (row.message_count <= tally.messages) {
+    if (!row || row.message_count <= tally.messages) {
       tx.run(removeIndicator({ id }));
-      continue;
+      return [];
     }
     tx.run(addTally({ id, now, ...tally, messages: -tally.messages, emails: -tally.emails, threats: -tally.threats }));
-    if (gone.length === 0 || (tally.first > row.first_seen && tally.last < row.last_seen)) continue;
-    const end = (order: "asc" | "desc") =>
-      sightingsOf(row.key).where("rowid", "not in", leaving).orderBy("rowid", order).limit(ENDS);
-    const ends = db
-      .selectFrom("messages")
-      .where((where) => where.or([where("id", "in", end("asc")), where("id", "in", end("desc"))]));
-    const times = tx.all(ends.select("received_at")).map((each) => each.received_at);
-    if (times.length === 0) continue;
-    tx.run(
-      db
-        .updateTable("indicators")
-        .set({ first_seen: Math.min(...times), last_seen: Math.max(...times) })
-        .where("id", "=", id),
-    );
-  }
+    const [first, last] = [tally.first <= row.first_seen, tally.last >= row.last_seen];
+    return first || last ? { row, first, last } : [];
+  });
 }

@@ -40,7 +40,7 @@ export const hostOfUrl = (url: string) => URL.parse(url)?.hostname.replace(/\.$/
 /** The name that someone has registered, or null for a bare suffix, a number or a name that DNS can't hold. */
 export function registeredDomain(host: string): string | null {
   const { registrable } = domainOf(host);
-  return registrable && /^[a-z\d][a-z\d.-]{1,200}\.[a-z][a-z\d-]+$/.test(registrable) ? registrable : null;
+  return registrable && /^[a-z\d][a-z\d.-]{0,200}\.[a-z][a-z\d-]+$/.test(registrable) ? registrable : null;
 }
 
 export function canonicalAddress(address: string): string | null {
