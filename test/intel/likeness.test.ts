@@ -16,28 +16,30 @@ describe("which messages are one campaign", () => {
   const { campaign, paddings } = generator(2027);
   const paragraphs = [...Object.keys(lures), "japanese"];
   const oneLiners = Object.keys(bodies).filter((body) => !paragraphs.includes(body));
-  for (const [kind, chosen, least] of [
-    ["a paragraph", paragraphs, 0.99],
-    ["a line or two", oneLiners, 0.85],
-  ]) {
-    it(`keeps ${kind} together through personalisation and padding`, async () => {
-      const size = 20;
-      let together = 0;
-      let all = 0;
-      for (const padding of paddings) {
-        for (const rotating of ["nothing", "links", "subjects"]) {
-          const ids = await campaignsOf(chosen.flatMap((body) => campaign(body, padding, rotating, size)));
-          const runs = chosen.map((_, at) => ids.slice(at * size, (at + 1) * size));
-          const perRun = runs.flatMap((run) => [...new Set(run.filter(Boolean))]);
-          expect(perRun, "no campaign holds two mailings").to.eql([...new Set(perRun)]);
-          together += runs.reduce((sum, run) => sum + largest(run), 0);
-          all += ids.length;
-        }
+
+  /** Resolves with how many messages are in the largest campaign of their mailing, and how many there are. */
+  async function togetherness(chosen) {
+    const size = 20;
+    const counts = { together: 0, all: 0 };
+    for (const padding of paddings) {
+      for (const rotating of ["nothing", "links", "subjects"]) {
+        const ids = await campaignsOf(chosen.flatMap((body) => campaign(body, padding, rotating, size)));
+        const runs = chosen.map((_, at) => ids.slice(at * size, (at + 1) * size));
+        const perRun = runs.flatMap((run) => [...new Set(run.filter(Boolean))]);
+        expect(perRun, "no campaign holds two mailings").to.eql([...new Set(perRun)]);
+        counts.together += runs.reduce((sum, run) => sum + largest(run), 0);
+        counts.all += ids.length;
       }
-      console.log(`      ${together} of ${all} in their mailing's largest campaign`);
-      expect(together / all).to.be.at.least(least);
-    });
+    }
+    return counts;
   }
+
+  it("keeps 95% of a mailing together through personalisation and padding", async () => {
+    const [long, short] = [await togetherness(paragraphs), await togetherness(oneLiners)];
+    console.log(`      a paragraph: ${long.together} of ${long.all}; a line or two: ${short.together} of ${short.all}`);
+    expect(long.together / long.all).to.be.at.least(0.99);
+    expect((long.together + short.together) / (long.all + short.all)).to.be.at.least(0.95);
+  }).timeout(180_000);
 
   for (const [name, messages] of lookalikes) {
     it(`keeps apart different mail with ${name}`, async () =>

@@ -68,7 +68,7 @@ export function campaignRoutes(needs: FeedNeeds & { readonly ledger: Ledger }): 
       summary: "Export a campaign's indicators",
       description:
         "For sharing: it leaves out whatever no feed may list. Only CSV and JSON have the senders' addresses, which may be forged.",
-      query: partial({ format: oneOf(exportFormats, { default: "csv" }) }),
+      query: partial({ format: oneOf(exportFormats, { default: "csv", description: "`stix` is a STIX 2.1 bundle." }) }),
       contentTypes: ["text/csv", "application/json", "text/plain", STIX_TYPE],
       handler: ({ params, query }) => exportIndicators(needs, params.id, query.format ?? "csv"),
     }),
