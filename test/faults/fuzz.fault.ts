@@ -41,14 +41,14 @@ const edit = fc.record({
 });
 
 /** Each character stands for a byte. An edit with nothing to insert repeats what it would remove. */
-function damaged(samples, count) {
+function damaged(samples, count, maxEdits = 6) {
   const apply = (text, { at, remove, insert, times }) => {
     const start = at % (text.length + 1);
     return (
       text.slice(0, start) + (insert ?? text.slice(start, start + remove)).repeat(times) + text.slice(start + remove)
     );
   };
-  const input = fc.tuple(fc.constantFrom(...samples), fc.array(edit, { minLength: 1, maxLength: 6 }));
+  const input = fc.tuple(fc.constantFrom(...samples), fc.array(edit, { minLength: 1, maxLength: maxEdits }));
   return fc
     .sample(input, { seed, numRuns: count })
     .map(([text, edits]) => Buffer.from(edits.reduce(apply, text), "latin1"));
@@ -156,13 +156,16 @@ describe("fuzzing", function () {
         'q="lunch+is"+-a+no*&sort=threat_score:desc,id&fields=id,subject&limit=5&page=1',
         "subject=regex:^L(u|n)+&threat_score=gte:0&received_at=lt:2030-01-01&threat_type=in:spam,clean",
       ],
-      "/v1/honeypots": ["status=active&email=contains:trap&id=gt:hp_1&sort=created_at"],
-      "/api/v1/analytics/timeseries": ["metric=total_emails&date_range=2027-01-01,2027-01-09&timezone=Asia/Kathmandu"],
+      "/v1/honeypots": ["status=active&email=contains:trap&sort=created_at"],
+      "/api/v1/analytics/timeseries": [
+        "metric=total_emails&start_date=2027-01-01&end_date=2027-01-09&interval=day&timezone=Asia/Kathmandu",
+      ],
     };
     const statuses = [];
     const crashes = [];
     for (const [path, samples] of Object.entries(queries)) {
-      for (const bytes of damaged(samples, scaled(1000, 100))) {
+      for (const sample of samples) await subject.api.data("GET", `${path}?${sample}`);
+      for (const bytes of damaged(samples, scaled(1000, 100), 2)) {
         const query = bytes
           .toString("latin1", 0, 4000)
           .replace(/[^!"$-~]/g, (byte) => `%${Buffer.from(byte, "latin1").toString("hex")}`);

@@ -184,7 +184,8 @@ describe("backup, restore and verify", () => {
   it("finds a damaged index", async () => {
     const copy = copyWith();
     const [{ rootpage }] = query(copy, "select rootpage from sqlite_schema where name = 'emails_subject'");
-    writeFileSync(copy, readFileSync(copy).fill(0xff, (rootpage - 1) * 4096, rootpage * 4096));
+    const [{ page_size }] = query(copy, "pragma page_size");
+    writeFileSync(copy, readFileSync(copy).fill(0xff, (rootpage - 1) * page_size, rootpage * page_size));
     const { code, json } = await runCli(["verify", copy, "--json"]);
     expect([code, json.parts[0].part, json.parts[0].problems > 0]).to.deep.equal([1, "integrity", true]);
   });

@@ -6,7 +6,7 @@ import type { Transaction } from "../../store/writer.ts";
 import { measurePages } from "../disk.ts";
 import { acceptClock, followClock } from "./clock.ts";
 import { expireEmails, expireRaw } from "./expire.ts";
-import { reclaimSpace, shrinkSearchIndex } from "./reclaim.ts";
+import { reclaimSpace, shrinkIndex, shrinkIndexes } from "./reclaim.ts";
 
 interface Needs {
   readonly settings: Settings;
@@ -21,6 +21,9 @@ export interface Removed {
 
 /** What an email's rows and index entries take at most, roughly. It keeps a slice from going far below max_size. */
 const EMAIL_BYTES = 16 * 1024;
+
+/** A slice has a fixed cost. On a busy machine, which makes each look slow, smaller ones would spend all their time on it. */
+const MIN_SLICE = 32;
 
 /** Returns a function that applies the retention settings once. */
 export function createRetention({ settings, store, ledger }: Needs, signal: AbortSignal): () => Promise<Removed> {
@@ -39,18 +42,25 @@ export function createRetention({ settings, store, ledger }: Needs, signal: Abor
   async function total(work: (tx: Transaction, size: number) => number | null): Promise<number> {
     let sum = 0;
     await inSlices(store, (tx, size) => {
-      const removed = signal.aborted ? null : work(tx, size);
+      const removed = signal.aborted ? null : work(tx, Math.max(size, MIN_SLICE));
       sum += removed ?? 0;
       return removed !== null;
     });
     return sum;
   }
 
+  function expire(tx: Transaction, size: number, before: number): number | null {
+    const removed = expireEmails(tx, ledger, { size, before });
+    // Each removal looks up what is left of its indicators, past all the marks that earlier ones have left.
+    if (removed > 0) shrinkIndex(tx, "sightings");
+    return removed || null;
+  }
+
   function trim(tx: Transaction, size: number, limit: number): number | null {
     const bytes = measurePages(tx).usedBytes - limit;
     if (bytes <= 0) return null;
     // What the index is yet to give back must not cost more mail.
-    if (shrinkSearchIndex(tx)) return 0;
+    if (shrinkIndexes(tx)) return 0;
     const slice = { size: Math.min(size, Math.ceil(bytes / EMAIL_BYTES)), bytes, before: Number.MAX_SAFE_INTEGER };
     return expireEmails(tx, ledger, slice) || null;
   }
@@ -61,7 +71,7 @@ export function createRetention({ settings, store, ledger }: Needs, signal: Abor
     const now = Date.now();
     const sound = await store.write(clockIsSound);
     if (sound && max_age !== null) {
-      removed.emails += await total((tx, size) => expireEmails(tx, ledger, { size, before: now - max_age }) || null);
+      removed.emails += await total((tx, size) => expire(tx, size, now - max_age));
     }
     if (sound && raw_max_age !== null) {
       removed.raw_messages += await total((tx, size) => expireRaw(tx, { size, before: now - raw_max_age }) || null);

@@ -6,21 +6,27 @@ import { measurePages } from "../disk.ts";
 
 /** Less is left for new mail to fill. */
 const WORTHWHILE = 256 * 1024;
-const MERGE_PAGES = 32;
+
+/** The FTS5 tables: the words of each message, and its indicators. */
+const INDEXES = ["message_text", "sightings"] as const;
 
 /**
  * FTS5 only marks a deleted message, and rewrites a part of its index once a tenth of that part is marked. This does a
  * little of that work, and says whether there was any (https://sqlite.org/fts5.html#the_merge_command).
  */
-export function shrinkSearchIndex(tx: Transaction): boolean {
+export function shrinkIndex(tx: Transaction, index: (typeof INDEXES)[number], pages = 64): boolean {
   const changes = () => Number(tx.statement("select total_changes()").pluck().get());
   const before = changes();
-  tx.statement(`insert into message_text (message_text, rank) values ('merge', ${MERGE_PAGES})`).run();
+  tx.statement(`insert into ${index} (${index}, rank) values ('merge', ?)`).run(BigInt(pages));
   return changes() - before >= 2;
 }
 
+export function shrinkIndexes(tx: Transaction, pages?: number): boolean {
+  return INDEXES.some((index) => shrinkIndex(tx, index, pages));
+}
+
 export async function reclaimSpace(store: Store, signal: AbortSignal): Promise<void> {
-  await inSlices(store, (tx) => !signal.aborted && shrinkSearchIndex(tx));
+  await inSlices(store, (tx, size) => !signal.aborted && shrinkIndexes(tx, Math.max(size, 16)));
   const spare = () => {
     const { totalBytes, usedBytes } = measurePages(store);
     return totalBytes - usedBytes;
