@@ -36,9 +36,9 @@ function table(heading: readonly string[], rows: readonly (readonly (string | nu
   console.log(`${[heading, heading.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")}\n`);
 }
 
-/** Over the mail labelled spam or phishing that was flagged. */
+/** Over the mail labelled spam or phishing. Phishing that scored clean counts as an error too. */
 function phishingF1(results: readonly Result[]): string {
-  const typed = results.filter((result) => /^(?:spam|phishing)$/.test(result.label) && threat(result) >= THREAT);
+  const typed = results.filter(({ label }) => label === "spam" || label === "phishing");
   const said = typed.filter((result) => typeOf(result) === "phishing");
   const right = said.filter(({ label }) => label === "phishing").length;
   return ((2 * right) / (said.length + typed.filter(({ label }) => label === "phishing").length)).toFixed(3);

@@ -5,24 +5,17 @@ import { noFacts } from "../../src/scoring/facts.ts";
 import { type Features, type GroupName, SHIPPED_SLOTS, statementSlot } from "../../src/scoring/model/features.ts";
 import { fit, type Row } from "../../src/scoring/model/logistic.ts";
 import { encodeModel } from "../../src/scoring/model/shipped.ts";
-import type { Labelled } from "./corpus.ts";
+import type { CorpusLabel, Labelled } from "./corpus.ts";
 import { isCommercial, isOld } from "./sources.ts";
 import { WRITTEN } from "./written.ts";
 
-export const P: Record<string, number> = {
-  c: 4,
-  old: 0.3,
-  com: 3,
-  wr: 1,
-  text: 0.5,
-  struct: 0.5,
-  cp: 4,
-  scale: 1,
-  bias: -0.8,
-  pbias: 0.5,
-  dup: 0.7,
-  ...JSON.parse(process.env.P ?? "{}"),
-};
+/** What an error costs, against the penalty on the weights. */
+const COST = 5;
+/** Added to the log-odds, so that about 3% of left-out commercial mail reaches a score of 50. */
+const CAUTION = -0.6;
+/** The corpus has two spams for each phishing message. Today's mail has no such tilt. */
+const PHISHING_PRIOR = 0.5;
+const PASSES = 6;
 
 export interface Prepared extends Labelled {
   readonly features: Features;
@@ -34,7 +27,7 @@ export interface Prepared extends Labelled {
 
 export const defaultScoring = settingsWith({}).scoring;
 
-/** Near-duplicates very likely share the three lowest of their hashed words in at least one of four orderings. */
+/** Near-duplicates very likely share the five lowest of their hashed words in at least one of four orderings. */
 function sketches({ words }: Features): string[] {
   return [0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f].map(
     (order) =>
@@ -64,10 +57,11 @@ export function prepare(messages: readonly Labelled[]): Prepared[] {
   }));
 }
 
+/** Old mail counts for less, scarce commercial mail for more, and a hundred copies as about four messages. */
 function importance({ source, label, copies }: Prepared): number {
-  if (source === WRITTEN) return P.wr;
-  const share = isOld(source) ? P.old : label === "ham" && isCommercial(source) ? P.com : 1;
-  return share / copies ** P.dup;
+  if (source === WRITTEN) return 1;
+  const share = isOld(source) ? 0.2 : label === "ham" && isCommercial(source) ? 5 : 1;
+  return share / copies ** 0.7;
 }
 
 const TEXT: GroupName[] = ["letters", "words", "heading", "topics"];
@@ -76,19 +70,16 @@ const BIAS = { value: 1, slots: [statementSlot("any message")] };
 
 function rows(
   examples: readonly Prepared[],
-  positive: (example: Prepared) => boolean,
-  views: [GroupName[], number][],
+  names: readonly GroupName[],
+  positive: (label: CorpusLabel) => boolean,
+  cost: number,
 ): Row[] {
-  return examples.flatMap((example) =>
-    views
-      .filter(([, cost]) => cost > 0)
-      .map(([names, cost]) => ({
-        groups: [BIAS, ...names.map((name) => example.features[name])],
-        target: Number(positive(example)),
-        cost: cost * importance(example),
-        offset: 0,
-      })),
-  );
+  return examples.map((example) => ({
+    groups: [BIAS, ...names.map((name) => example.features[name])],
+    target: Number(positive(example.label)),
+    cost: cost * importance(example),
+    offset: 0,
+  }));
 }
 
 function commonSlots(examples: readonly Prepared[]): Set<number> {
@@ -100,22 +91,21 @@ function commonSlots(examples: readonly Prepared[]): Set<number> {
 }
 
 export function train(examples: readonly Prepared[]): Buffer {
-  const all = [...new Set([...TEXT, ...SHAPE])];
+  const both = [...new Set([...TEXT, ...SHAPE])];
+  const isUnwanted = (label: CorpusLabel) => label !== "ham";
+  // The text and the shape must each also judge alone, so that one still works when the other is new.
+  const views = [
+    rows(examples, both, isUnwanted, COST),
+    ...[TEXT, SHAPE].map((half) => rows(examples, half, isUnwanted, COST / 2)),
+  ];
+  const unwanted = fit(views.flat(), PASSES);
   const typed = examples.filter(({ label }) => label === "spam" || label === "phishing");
-  const unwanted = fit(
-    rows(examples, ({ label }) => label !== "ham", [
-      [all, P.c],
-      [TEXT, P.c * P.text],
-      [SHAPE, P.c * P.struct],
-    ]),
-    6,
-  ).map((weight) => weight * P.scale);
   const phishing = fit(
-    rows(typed, ({ label }) => label === "phishing", [[all, P.cp]]),
-    6,
+    rows(typed, both, (label) => label === "phishing", COST),
+    PASSES,
   );
   const [slot = 0] = BIAS.slots;
-  const bias = { unwanted: (unwanted[slot] ?? 0) + P.bias, phishing: (phishing[slot] ?? 0) + P.pbias };
+  const bias = { unwanted: (unwanted[slot] ?? 0) + CAUTION, phishing: (phishing[slot] ?? 0) + PHISHING_PRIOR };
   unwanted[slot] = 0;
   phishing[slot] = 0;
   return encodeModel({ unwanted, phishing }, bias, commonSlots(examples));

@@ -189,6 +189,7 @@ function snowshoe(example: Example): Dress {
 function dress(example: Example): Dress {
   if (example.kind === "service" || example.kind === "promo") return firm(example);
   if (example.kind === "notice") return { ...firm(example), html: chance(0.5), images: upTo(2), footer: false };
+  if (example.kind === "picture") return { ...impostor(example), html: true, images: 1 + upTo(3), footer: chance(0.3) };
   if (example.kind === "snowshoe") return snowshoe(example);
   return example.kind === "lure" || example.kind === "offer" ? impostor(example) : individual(example);
 }

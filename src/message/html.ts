@@ -2,10 +2,12 @@
 // It drives the tokenizer itself, since a tree builder costs more than linear time on deep nesting.
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { Markup } from "./message.ts";
-import { applyStyle, isHidden, type Look, pageLook } from "./style.ts";
+import { applyStyle, hidingSelectors, isHidden, type Look, pageLook } from "./style.ts";
 
 export const MAX_HTML_LENGTH = 2 * 1024 * 1024;
 const MAX_DEPTH = 256;
+/** Every relative link gets a copy of the base. */
+const MAX_BASE_LENGTH = 300;
 
 export interface Anchor {
   readonly url: string;
@@ -25,7 +27,9 @@ const UNRENDERED = setOf("style script title template xml");
 const BLOCK = setOf(
   "address article blockquote br center dd div dt footer form h1 h2 h3 h4 h5 h6 header hr li p pre section table td th tr",
 );
-const ATTRIBUTES = setOf("style href src alt width height type action hidden color bgcolor background content");
+const ATTRIBUTES = setOf(
+  "style href src alt width height type action hidden color bgcolor background content class id",
+);
 /** Elements that the next one of their kind closes. */
 const UNNESTED = setOf("a p li td tr");
 
@@ -57,6 +61,7 @@ class Reader implements TokenizerCallbacks {
   private readonly stack: Open[] = [];
   private top: Open = { name: "", look: pageLook, anchor: null };
   private readonly attributes = new Map<string, string>();
+  private readonly hiddenSelectors = new Set<string>();
   private tag = "";
   private attribute: string | null = null;
   private value = "";
@@ -103,6 +108,13 @@ class Reader implements TokenizerCallbacks {
     if (attributes.get("alt")) this.imageText += `${attributes.get("alt")}\n`;
   }
 
+  private isHiddenBySheet(): boolean {
+    const { attributes, hiddenSelectors } = this;
+    if (hiddenSelectors.size === 0) return false;
+    const classes = attributes.get("class")?.split(" ") ?? [];
+    return hiddenSelectors.has(`#${attributes.get("id")}`) || classes.some((name) => hiddenSelectors.has(`.${name}`));
+  }
+
   private look(): Look {
     const { attributes } = this;
     if (attributes.size === 0) return this.top.look;
@@ -110,7 +122,7 @@ class Reader implements TokenizerCallbacks {
     if (attributes.has("color")) style = `color:${attributes.get("color")};${style}`;
     if (attributes.has("bgcolor")) style = `background:${attributes.get("bgcolor")};${style}`;
     if (attributes.has("background")) style += ";background:image";
-    if (attributes.has("hidden")) style += ";display:none";
+    if (attributes.has("hidden") || this.isHiddenBySheet()) style = `display:none;${style}`;
     return style ? applyStyle(this.top.look, style) : this.top.look;
   }
 
@@ -158,7 +170,7 @@ class Reader implements TokenizerCallbacks {
     else if (name === "iframe") this.link(attributes.get("src"), "html");
     else if (name === "meta")
       this.link(/^\d+\s*;\s*url=['"]?([^'"]+)/i.exec(attributes.get("content") ?? "")?.[1], "html");
-    else if (name === "base") this.base ||= attributes.get("href") ?? "";
+    else if (name === "base") this.base ||= attributes.get("href")?.slice(0, MAX_BASE_LENGTH) ?? "";
     else if (name === "input") this.passwordField ||= attributes.get("type")?.toLowerCase() === "password";
     if (VOID.has(name) || this.stack.length >= MAX_DEPTH) return;
     const look = this.look();
@@ -178,6 +190,9 @@ class Reader implements TokenizerCallbacks {
   }
 
   ontext(start: number, end: number): void {
+    if (this.top.name === "style") {
+      for (const selector of hidingSelectors(this.html.slice(start, end))) this.hiddenSelectors.add(selector);
+    }
     if (UNRENDERED.has(this.top.name)) return;
     const text = this.html.slice(start, end);
     if (/[^ \t\r\n]/.test(text)) this.write(text.replace(/[\r\n]+/g, " "));

@@ -29,8 +29,23 @@ function sentAt(headers: readonly Header[]): number | null {
   return time >= 0 && time < Date.UTC(10_000, 0) ? time : null;
 }
 
-function author({ from }: Mime): Mailbox | null {
-  return from.find(({ address }) => address.includes("@")) ?? from[0] ?? null;
+/** A comma that is not in quotes splits a name from its address. Mail programs show the two together. */
+function author({ from, headers }: Mime): Mailbox | null {
+  const addressed = from.findIndex(({ address }) => address.includes("@"));
+  const address = from[addressed]?.address;
+  if (address === undefined) {
+    // Broken quotes or brackets can hide from the parser an address that a reader still sees.
+    const seen = /<([\w.+=-]{1,64}@[\w.-]{1,253})>/.exec(headerValue(headers, "from")?.slice(0, 1000) ?? "")?.[1];
+    return seen ? { address: seen.toLowerCase(), name: from[0]?.name ?? "" } : (from[0] ?? null);
+  }
+  return {
+    address,
+    name: from
+      .slice(0, addressed + 1)
+      .map(({ name }) => name)
+      .filter(Boolean)
+      .join(", "),
+  };
 }
 
 /** RFC 6522 reports, RFC 3834 automatic replies, and the notices of servers that follow neither. */

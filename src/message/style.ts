@@ -38,6 +38,7 @@ const DECLARATION =
 /** The look of an element with these declarations, inside one that looks like `outer`. */
 export function applyStyle(outer: Look, style: string): Look {
   let { gone, tiny, colour, background } = outer;
+  let removed = false;
   let flat = false;
   let clipped = false;
   const lower = style.toLowerCase();
@@ -47,7 +48,7 @@ export function applyStyle(outer: Look, style: string): Look {
     if (property === "color") colour = colourOf(value);
     else if (property === "font-size") tiny = isTiny(value, outer.tiny);
     else if (property === "font") tiny = /^[0-2]px/.test(value);
-    else if (property === "display") gone ||= value === "none";
+    else if (property === "display") removed = value === "none";
     else if (property === "visibility") gone ||= value === "hidden";
     else if (property === "opacity") gone ||= Number.parseFloat(value) < 0.05;
     else if (property === "overflow") clipped = value === "hidden";
@@ -57,9 +58,25 @@ export function applyStyle(outer: Look, style: string): Look {
     } else if (property?.endsWith("height") || property?.endsWith("width")) flat ||= /^[01](?:px)?$/.test(value);
     else gone ||= Number.parseFloat(value) < -900;
   }
-  return { gone: gone || (flat && clipped), tiny, colour, background };
+  return { gone: gone || removed || (flat && clipped), tiny, colour, background };
 }
 
 export function isHidden({ gone, tiny, colour, background }: Look): boolean {
   return gone || tiny || colour === TRANSPARENT || (colour === background && colour !== UNKNOWN);
+}
+
+/** The classes and ids that a style sheet hides on every screen: rules inside `@media` and the like don't count. */
+export function hidingSelectors(sheet: string): string[] {
+  const selectors: string[] = [];
+  if (!/none|hidden/i.test(sheet)) return selectors;
+  let depth = 0;
+  for (const piece of sheet.split("}")) {
+    const opened = piece.split("{");
+    const [names = "", declarations = ""] = opened;
+    if (depth === 0 && opened.length === 2 && /display\s*:\s*none|visibility\s*:\s*hidden/i.test(declarations)) {
+      for (const name of names.split(",")) if (/^[.#][\w-]+$/.test(name.trim())) selectors.push(name.trim());
+    }
+    depth = Math.max(0, depth + opened.length - 2);
+  }
+  return selectors;
 }

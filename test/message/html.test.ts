@@ -34,6 +34,17 @@ describe("readHtml", () => {
     it(`shows the text of ${html}`, () => expect(readHtml(html).text).to.equal("shown"));
   }
 
+  it("takes a class or an id as hidden, unless only some screens hide it", () => {
+    const sheet = "@media (max-width:9px){.a{color:red} .wide{display:none}} .x, #y {display: none}";
+    const html = `<style>${sheet}</style><i class="b x">1</i><i id=y>2</i><i class=wide>3</i><i class=x style="display:block">4</i>`;
+    expect(readHtml(html).text).to.equal("34");
+  });
+
+  it("does not copy a huge base into every link", () => {
+    const { anchors } = readHtml(`<base href="https://a.test/${"d/".repeat(50_000)}"><a href=x>`);
+    expect(anchors[0]?.url).to.match(/^https:\/\/a\.test\/.{1,400}$/);
+  });
+
   it("collects links, forms and refreshes, against the base", () => {
     const html =
       '<base href="https://a.test/d/"><a href="p?x=1&amp;y=2">Go <b>on</b></a> after<form action="/f"></form><meta content="0; url=https://b.test/">';

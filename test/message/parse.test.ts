@@ -92,6 +92,17 @@ describe("parseMessage", () => {
     expect([message.from?.address, message.text, message.headers.length]).to.deep.equal(["a@one.test", "<b>Hi</b>", 4]);
   });
 
+  it("keeps a name that an unquoted comma splits from its address", async () => {
+    expect((await parse("From: Lee, Ann <ann@x.test>", "", "")).from).to.deep.equal({
+      address: "ann@x.test",
+      name: "Lee, Ann",
+    });
+  });
+
+  it("finds an address behind broken brackets", async () => {
+    expect((await parse("From: Shop,(<a@x.test>)", "", "")).from).to.deep.equal({ address: "a@x.test", name: "Shop" });
+  });
+
   it("reads recipient headers over 64 KB", async () => {
     const to = Array.from({ length: 4000 }, (_, index) => `reader${index}@example.test`);
     const message = await parse(`To: ${to.join(",\r\n ")}`, "Subject: All", "", "Hi");

@@ -76,7 +76,7 @@ describe("the scorer", () => {
       headers,
       authentication: { spf: "pass", dkim: "pass", dmarc: "pass", aligned: true },
     });
-    expect(passing.scores).to.deep.equal((await scored(phishing)).scores);
+    expect(passing.scores).to.deep.equal((await scored({ ...phishing, authentication: {} })).scores);
   });
 
   it("scores CRLF and LF mail alike", async () => {

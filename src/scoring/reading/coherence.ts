@@ -63,13 +63,16 @@ export function coherenceOf(
   if (inThread) return "conversation";
   const all = linkCount(destinations);
   const unaccounted = destinations.filter((each) => isUnaccounted(each) && each.standing !== "chat");
-  if (isUnsignedBrand(sender) || (sender.abusedSuffix && sender.nameFit !== "domain" && !selfNamed)) return "suspect";
+  // A forgery whose links all lead to the brand has nothing to gain.
+  const harmless = all > 0 && destinations.every(({ standing }) => standing === "own");
+  if ((isUnsignedBrand(sender) && !harmless) || (sender.domain.shared && !sender.known && !selfNamed)) return "suspect";
+  if (sender.abusedSuffix && sender.nameFit !== "domain" && !selfNamed) return "suspect";
   if (destinations.some(({ imitates }) => imitates) || linkCount(unaccounted.filter(isRisky)) * 4 > all)
     return "suspect";
   if (sender.falseBrand && !sender.free && !sender.platform && !selfNamed && !sender.foldedName.includes(" via "))
     return "suspect";
   if (leavesBrand(sender, destinations)) return "suspect";
-  if (sender.free || sender.falseBrand || sender.abusedSuffix) return "plain";
+  if (sender.free || sender.falseBrand || sender.abusedSuffix || isUnsignedBrand(sender)) return "plain";
   const owned = destinations.some(({ standing }) => standing === "own");
   const hosted = owned && (sender.platform || !sender.host);
   if (sender.known || hosted || sender.nameFit === "domain" || (selfNamed && sender.nameFit !== "role")) {

@@ -51,10 +51,12 @@ const isRoleWord = (word: string) =>
   ROLE_WORDS.has(word) || ROLE_WORDS.has(word.replace(/s$/, "")) || !/[a-z]{2}/.test(word);
 
 function claimedBrand(name: string, foldedName: string, host: string, free: boolean): Sender["falseBrand"] {
-  const claims = findBrands(foldedName).map(({ value, text }) => ({
-    ...value,
-    plain: foldedName.replace(text, " ").split(" ").every(isRoleWord),
-  }));
+  const found = findBrands(foldedName).sort((a, b) => b.text.length - a.text.length);
+  const plain = found
+    .reduce((rest, { text }) => rest.replace(text, " "), foldedName)
+    .split(" ")
+    .every(isRoleWord);
+  const claims = found.map(({ value }) => ({ ...value, plain }));
   if (claims.length === 0) {
     // Spaced out, run together or spelt with lookalikes: "P a y P a l", "PayPalSupport", "C0STC0".
     const words = fold(name.replace(/(?<=[a-z]{2})(?=[A-Z][a-z]{3})/g, " ")).split(" ");
@@ -116,7 +118,8 @@ export function readSender({ from, headers, links }: Message): Sender {
   const owner = free ? null : brandOfHost(host);
   const known = owner !== null || (!free && kindOfHost(host) === "common");
   const fit = nameFit(foldedName, local, domain, free);
-  const claim = host ? claimedBrand(name, foldedName, host, free) : null;
+  // At a free provider, only the postmaster speaks for the firm.
+  const claim = host ? claimedBrand(name, foldedName, host, free && local !== "postmaster") : null;
   const imitates = free ? null : imitatedBrand(host);
   const abusedSuffix = hasAbusedSuffix(host);
   // Large firms have more domains than a table can list, so one that carries the name gets the benefit of the doubt.

@@ -116,10 +116,10 @@ export const senderRules: readonly Rule<Reading>[] = [
   {
     code: "sender_malformed",
     category: "spam",
-    description: "The From header holds more than one address, or one whose domain cannot exist.",
+    description: "The From header holds more than one mailbox, or an address whose domain cannot exist.",
     check({ message, sender }) {
       const written = headerValue(message.headers, "from")?.slice(0, 500) ?? "";
-      const several = /<[^<>]*>[^<>]*<[^<>]*>/.test(written.replace(/"[^"]*"/g, ""));
+      const several = /<[^<>]*>[^<>]*<[^<>]*>|,[\s_.q]*</.test(written.replace(/"[^"]*"/g, "q"));
       const reserved = /(?:^|\.)(?:test|example|invalid|local|localhost|localdomain|lan|internal)$/.test(sender.host);
       const impossible = sender.name !== "" && sender.host !== "" && !sender.domain.listed && !reserved;
       return !message.bounce && (several || impossible) ? written : null;

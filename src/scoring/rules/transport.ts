@@ -92,6 +92,15 @@ export const transportRules: readonly Rule<Reading>[] = [
         : null,
   },
   {
+    code: "header_missing",
+    category: "spam",
+    description: "Mail from the internet has no Message-ID or no readable Date, which every mail program writes.",
+    check({ facts, message }) {
+      const missing = [message.messageId === null && "no Message-ID", message.sentAt === null && "no Date"];
+      return (outsideEnvelope(facts) && missing.filter(Boolean).join(", ")) || null;
+    },
+  },
+  {
     code: "smtp_bad_helo",
     category: "spam",
     description: "The client did not introduce itself with a full host name.",

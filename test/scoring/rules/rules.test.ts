@@ -57,6 +57,10 @@ const cases: Record<string, [fires: Mail, quiet: Mail]> = {
     { subject: "Re: our deal" },
     { subject: "Re: our deal", headers: ["In-Reply-To: <1@trapworks.net>"] },
   ],
+  header_missing: [
+    { envelope: {} },
+    { envelope: {}, headers: ["Message-ID: <1@orchard.org>", "Date: 3 Mar 2026 10:00 +0000"] },
+  ],
   header_duplicate: [{ headers: ["From: b@tilebarn.com"] }, { headers: [received, received] }],
 
   link_text_mismatch: [
