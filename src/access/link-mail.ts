@@ -19,6 +19,8 @@ interface Needs {
   readonly log: Log;
   readonly relay: Relay;
   publicUrl(): string;
+  /** Whether mail to this address belongs to a honeypot. */
+  isCaught?(address: string): boolean;
 }
 
 export interface LinkMailer {
@@ -27,11 +29,16 @@ export interface LinkMailer {
   stop(): void;
 }
 
-export function createLinkMailer({ store, log, relay, publicUrl }: Needs): LinkMailer {
+export function createLinkMailer({ store, log, relay, publicUrl, isCaught }: Needs): LinkMailer {
   let stopped = false;
 
   async function mail(caller: Caller, email: string): Promise<void> {
     if (stopped) return;
+    // Everyone with emails:read could take a captured link, and sign in as this user.
+    if (findUserByEmail(store, email) && isCaught?.(email)) {
+      const fix = "Give the user an address outside the honeypots, or use `sundew users login-link`.";
+      return log.warn({ to: email, fix }, "no sign-in link was mailed, since a honeypot would capture it");
+    }
     const link = await store.write((tx) => issueMailedLink(tx, caller, email, Date.now()));
     if (!link) return;
     try {

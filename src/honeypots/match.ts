@@ -26,6 +26,11 @@ export function findByAddress(reader: Reader, address: Address) {
   return reader.get(byAddress(address));
 }
 
+/** Whether mail to this address belongs to a honeypot, whatever its status. */
+export function isCaught(reader: Reader, recipient: string): boolean {
+  return ["honeypot", "postmaster"].includes(matchRecipient(reader, recipient).kind);
+}
+
 /** The exact address wins, then the address with fewer and fewer of its +tags, then the catch-all. */
 export function matchRecipient(reader: Reader, recipient: string): Match {
   // RFC 5321 §4.5.1: "Postmaster" needs no domain.
