@@ -1,8 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
-import express, { type ErrorRequestHandler, type Express, type Request, type RequestHandler } from "express";
+import express, {
+  type ErrorRequestHandler,
+  type Express,
+  type Request,
+  type RequestHandler,
+  type Response,
+} from "express";
 import helmet from "helmet";
-import { codeOf, Failure } from "../config/failure.ts";
+import { codeOf, Failure, messageOf } from "../config/failure.ts";
 import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeRequirement } from "./caller.ts";
@@ -28,7 +34,17 @@ interface Needs {
 }
 
 // curl's -d labels JSON as a form, so the declared type is ignored. Only /v1/auth reads a cookie, and it checks the type.
-const readBody = promisify(express.json({ limit: MAX_BODY_BYTES, type: () => true, strict: false }));
+// express.json would refuse the charsets that clients add to it, such as utf8 and ISO-8859-1.
+const readText = promisify(express.text({ limit: MAX_BODY_BYTES, type: () => true }));
+
+async function readBody(request: Request, response: Response): Promise<unknown> {
+  await readText(request, response);
+  try {
+    return request.body ? JSON.parse(request.body) : undefined;
+  } catch (error) {
+    throw new Failure("bad_request", `The body is not valid JSON: ${messageOf(error)}`);
+  }
+}
 
 export function createApp({ settings, log, gate, features, onExchange }: Needs): Express {
   const app = express();
@@ -103,9 +119,9 @@ function serve(route: Route, gate: Gate): RequestHandler {
     response.removeHeader("WWW-Authenticate");
     if (!caller.permissions.has(route.permission)) throw lacking(route);
 
-    if (route.body) await readBody(request, response);
+    const body = route.body && (await readBody(request, response));
     const params = request.params as Record<string, string>;
-    const answer = await route.run({ params, query, body: request.body, caller, headers, setHeader });
+    const answer = await route.run({ params, query, body, caller, headers, setHeader });
     await sendAnswer(request, response, route, answer);
   };
 }

@@ -33,8 +33,5 @@ export function describeError(error: unknown): ApiError {
   if (status === 404) return plain("not_found", "There is no such file.");
   if (status >= 500)
     return plain("internal_error", "Something went wrong. The log has the cause, under this request id.");
-  return plain(
-    "bad_request",
-    `${error instanceof SyntaxError ? "The body is not valid JSON: " : ""}${messageOf(error)}`,
-  );
+  return plain("bad_request", messageOf(error));
 }

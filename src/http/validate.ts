@@ -1,7 +1,7 @@
 // Checks values against the declared schemas. Routes and CLI commands share it, so both refuse the same input alike.
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
-import type { Static, TSchema } from "typebox";
+import { IsBoolean, type Static, type TObject, type TSchema } from "typebox";
 import { Failure } from "../config/failure.ts";
 
 function lazyCompiler(coerceTypes: false | "array"): (schema: TSchema) => ValidateFunction {
@@ -24,8 +24,11 @@ export function validated<Schema extends TSchema>(schema: Schema, value: unknown
 }
 
 /** Also turns the text of a query string into the numbers and booleans that the schema names. */
-export function validatedQuery<Schema extends TSchema>(schema: Schema, query: URLSearchParams): Static<Schema> {
-  const value = Object.fromEntries([...query.keys()].map((name) => [name, query.getAll(name)]));
+export function validatedQuery<Schema extends TObject>(schema: Schema, query: URLSearchParams): Static<Schema> {
+  // Python and .NET write a boolean as True.
+  const valuesOf = (name: string) =>
+    query.getAll(name).map((text) => (IsBoolean(schema.properties[name]) ? text.toLowerCase() : text));
+  const value = Object.fromEntries([...query.keys()].map((name) => [name, valuesOf(name)]));
   const validate = forQuery(schema);
   if (validate(value)) return value as Static<Schema>;
   throw explain("bad_request", "parameter", validate.errors?.[0]);

@@ -55,4 +55,23 @@ describe("the HTTP conventions", () => {
     const wrong = await api.call("PUT", "/v1/honeypots", {});
     expect([wrong.status, wrong.headers.get("allow").split(", ").sort()]).to.eql([405, ["GET", "POST"]]);
   });
+
+  it("reads a body in the charset that it declares", async () => {
+    for (const [charset, encoding] of Object.entries({ utf8: "utf8", "ISO-8859-1": "latin1", "UTF-16": "utf16le" })) {
+      const response = await fetch(`${sundew.url}/v1/users/me`, {
+        method: "PATCH",
+        headers: { authorization: `Bearer ${sundew.key}`, "content-type": `application/json; charset=${charset}` },
+        body: Buffer.from(JSON.stringify({ name: `Zoë ${charset}` }), encoding),
+      });
+      expect((await response.json()).data.name).to.equal(`Zoë ${charset}`);
+    }
+  });
+
+  it("takes a boolean parameter in any letter case", async () => {
+    const overview = async (compare) => (await api.get(`/api/v1/analytics/overview?compare=${compare}`)).body;
+    expect(await overview("True")).to.include.keys("metrics", "comparison");
+    expect(await overview("False"))
+      .to.include.keys("metrics")
+      .and.not.include.keys("comparison");
+  });
 });
