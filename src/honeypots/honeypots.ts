@@ -111,7 +111,8 @@ function columnsOf({ alerts, tags, expected_senders, purpose, ...plain }: Honeyp
   const distinct = (values: readonly string[]) => JSON.stringify([...new Set(values)]);
   const columns = {
     ...plain,
-    purpose,
+    // Another spelling would look right, and watch for nothing.
+    purpose: purpose?.replace(/^leak[-_]?detection$/i, "leak-detection"),
     tags: tags && distinct(tags),
     expected_senders: expected_senders && distinct(expected_senders.map(normaliseSender)),
     alerts_enabled: alerts?.enabled === undefined ? undefined : Number(alerts.enabled),

@@ -57,7 +57,7 @@ function honeypotOf({ cells }: Row, defaultPurpose: string): unknown {
   return {
     ...plain,
     email_address: email_address?.replace(/^.*<(.+)>$/, "$1").replace(/^(mailto:|')/i, ""),
-    purpose: purpose?.toLowerCase().replace(/\s+/g, "-").replace("leak_detection", "leak-detection") ?? defaultPurpose,
+    purpose: purpose?.toLowerCase().replace(/\s+/g, "-") ?? defaultPurpose,
     status: status?.toLowerCase(),
     tags: split(tags, /[,;|\n]/),
     expected_senders: split(expected_senders, /[,;|\s]/),

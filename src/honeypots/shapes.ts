@@ -3,6 +3,7 @@ import * as column from "../http/list/columns.ts";
 import { defineList } from "../http/list/list.ts";
 import { bulk, closed, idOf, isoTime, nullable, oneOf, partial, timestamp } from "../http/shapes.ts";
 import { db } from "../store/sql.ts";
+import { normaliseDomain } from "./address.ts";
 import { honeypotIds } from "./ids.ts";
 import { type HoneypotRow, statuses } from "./tables.ts";
 
@@ -91,6 +92,17 @@ export function presentHoneypot(row: HoneypotRow): Honeypot {
   };
 }
 
+/** Domains are stored in lower-case punycode, and are found by any of their spellings. */
+function domainColumn(): column.Column {
+  const plain = column.text("domain");
+  const stored = (list: string) => list.replace(/[^,]+/g, (each) => normaliseDomain(each.trim()) ?? each);
+  return {
+    ...plain,
+    where: ({ operator, operand }) =>
+      plain.where({ operator, operand: ["contains", "regex"].includes(operator) ? operand : stored(operand) }),
+  };
+}
+
 export const honeypotList = defineList({
   table: "honeypots",
   shape: Honeypot,
@@ -98,7 +110,7 @@ export const honeypotList = defineList({
     id: column.id("honeypots.id", honeypotIds),
     email_address: column.address("email_address"),
     email: column.address("email_address"),
-    domain: column.text("domain"),
+    domain: domainColumn(),
     purpose: column.text("purpose"),
     description: column.text("description"),
     category: column.text("category"),

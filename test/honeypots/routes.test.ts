@@ -102,4 +102,12 @@ describe("the honeypot endpoints", () => {
     expect(emails.map((each) => each.honeypot_id)).to.eql([kept.id]);
     expect((await api.get(`/v1/emails/${emails[0].id}/raw`)).body).to.equal(plainMail());
   });
+
+  it("finds a domain, and knows leak-detection, by any of their spellings", async () => {
+    const made = await api.data("POST", "/v1/honeypots", { email_address: "a@müller.test", purpose: "Leak_Detection" });
+    expect(made.purpose).to.equal("leak-detection");
+    for (const domain of ["Müller.test", "XN--mller-kva.test", "in:other.test,müller.test"]) {
+      expect(await api.data("GET", `/v1/honeypots?fields=id&domain=${domain}`)).to.eql([{ id: made.id }]);
+    }
+  });
 });
