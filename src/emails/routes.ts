@@ -1,6 +1,9 @@
 import Type from "typebox";
 import { listRoute } from "../http/list/list.ts";
+import { DEFAULT_LIMIT, MAX_LIMIT, pageOf } from "../http/list/page.ts";
 import { fileRoute, type Route, route } from "../http/route.ts";
+import { partial } from "../http/shapes.ts";
+import { validatedQuery } from "../http/validate.ts";
 import type { Analysers } from "../pipeline/analysers.ts";
 import type { Ledger } from "../pipeline/ledger.ts";
 import type { Store } from "../store/store.ts";
@@ -15,6 +18,11 @@ interface Needs {
   readonly ledger: Ledger;
   readonly analysers: Analysers;
 }
+
+const Paging = partial({
+  page: Type.Integer({ minimum: 1, default: 1, description: "The page, from 1." }),
+  limit: Type.Integer({ minimum: 1, maximum: MAX_LIMIT, default: DEFAULT_LIMIT, description: "Items on a page." }),
+});
 
 export function emailRoutes(needs: Needs): Route[] {
   const { store, ledger } = needs;
@@ -53,15 +61,20 @@ export function emailRoutes(needs: Needs): Route[] {
         filename: `${params.id}.eml`,
       }),
     }),
-    route({
+    {
       ...reading,
       id: "listAttachments",
       path: "/v1/emails/{id}/attachments",
       summary: "List an email's attachments",
-      description: "All of them, in the order of the message, inline images and attached messages included.",
-      response: Type.Array(Attachment),
-      handler: ({ params }) => presentAttachments(requireEmail(store, params.id).entry.attachments),
-    }),
+      description: "In the order of the message, inline images and attached messages included.",
+      query: Paging,
+      returns: { kind: "list", status: 200, schema: Attachment },
+      async run({ params, query }) {
+        const { page = 1, limit = DEFAULT_LIMIT } = validatedQuery(Paging, query);
+        const all = presentAttachments(requireEmail(store, params.id ?? "").entry.attachments);
+        return { kind: "json", ...pageOf(all.slice((page - 1) * limit, page * limit), page, limit, all.length) };
+      },
+    },
     fileRoute({
       ...reading,
       id: "getAttachment",

@@ -52,6 +52,9 @@ describe("the email endpoints", () => {
     ];
     const { id } = await capture(mailWithFiles(files));
     const [, second] = await api.data("GET", `/v1/emails/${id}/attachments`);
+    const { data, pagination } = (await api.get(`/v1/emails/${id}/attachments?page=2&limit=1`)).body;
+    expect(data).to.eql([second]);
+    expect(pagination).to.include({ total: 2, total_pages: 2, has_next: false, has_prev: true });
     expect(second).to.include({ content_type: "text/html", size: content.length, sha256: hash("sha256", content) });
 
     const { bytes, headers } = await api.get(`/v1/emails/${id}/attachments/${second.attachment_id}`);
