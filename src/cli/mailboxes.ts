@@ -14,6 +14,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { Failure } from "../config/failure.ts";
 import { cannotRead } from "./files.ts";
+import { readMbox } from "./mbox.ts";
 
 export interface Source {
   /** As found under the path that was given; "-" for standard input. */
@@ -50,7 +51,7 @@ function* walk(path: string, named: boolean, visited: Set<string>): Generator<So
     }
     // A link may lead back up the tree, and a Maildir's tmp holds deliveries that are not finished.
     const identity = `${stats.dev}:${stats.ino}`;
-    if (visited.has(identity) || (!named && basename(path) === "tmp" && existsSync(join(path, "../cur")))) return;
+    if (visited.has(identity) || (!named && isMaildirPart(path, ["tmp"]))) return;
     visited.add(identity);
     for (const name of readdirSync(path).sort()) yield* walk(join(path, name), false, visited);
   } catch (error) {
@@ -75,12 +76,11 @@ async function* readSource({ file, size, modifiedAt, named }: Source, maxSize: n
   const piped = file === "-" ? await buffer(process.stdin) : size === 0 ? readFileSync(file) : undefined;
   if (piped?.length === 0) return yield named ? problem("is empty.") : { file, size, kind: "other" };
 
-  const single = /\.eml$/i.test(file) || ["cur", "new"].includes(basename(dirname(file)));
+  const single = /\.eml$/i.test(file) || isMaildirPart(dirname(file), ["cur", "new"]);
   const start = single ? "" : (piped?.subarray(0, 1024) ?? startOf(file)).toString("latin1");
   if (start.startsWith("From ")) {
-    const { mboxReader } = await import("mbox-reader");
     let index = 0;
-    for await (const { content: raw, time } of mboxReader(piped ? Readable.from([piped]) : createReadStream(file))) {
+    for await (const { content: raw, time } of readMbox(piped ? Readable.from([piped]) : createReadStream(file))) {
       index++;
       if (raw.length > maxSize) yield { ...problem(`message ${index} ${tooLarge}`), size: raw.length };
       else yield { file, size: raw.length, kind: "message", raw, index, date: time ? time.getTime() : modifiedAt };
@@ -96,6 +96,10 @@ async function* readSource({ file, size, modifiedAt, named }: Source, maxSize: n
   } else {
     yield { file, size, kind: "message", raw: piped ?? readFileSync(file), date: modifiedAt };
   }
+}
+
+function isMaildirPart(folder: string, names: readonly string[]): boolean {
+  return names.includes(basename(folder)) && existsSync(join(folder, "../cur"));
 }
 
 /** YAML and many other files also start with "name:". */
