@@ -1,10 +1,12 @@
 // What commands share: the settings that the global options select, and the database.
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import type { Core } from "../appliance/core.ts";
 import { loadSettings } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
+import { databasePath } from "../store/open.ts";
 import { openStore, type Store } from "../store/store.ts";
-import { ownCommand, shellWord } from "./terminal.ts";
+import { ownCommand, remark, shellWord } from "./terminal.ts";
 
 export interface JsonOption {
   readonly json?: boolean;
@@ -32,11 +34,21 @@ export function invocationOf(command: Command): string {
   return [ownCommand(), ...options].filter(Boolean).join(" ");
 }
 
+/** In the wrong directory, a command would quietly work on a database that no appliance reads. */
+function settingsForData(command: Command): Settings {
+  const settings = settingsOf(command);
+  const chosen = settings.config_file ?? sourcesOf(command).env.SUNDEW_DATA_DIR;
+  if (!chosen && !existsSync(databasePath(settings.data_dir))) {
+    remark(`Starting a new database in ${settings.data_dir}. If you have one elsewhere, name it with --data-dir.`);
+  }
+  return settings;
+}
+
 export async function withStore<T>(
   command: Command,
   work: (store: Store, settings: Settings) => T,
 ): Promise<Awaited<T>> {
-  const settings = settingsOf(command);
+  const settings = settingsForData(command);
   const store = openStore(settings.data_dir);
   try {
     return await work(store, settings);
@@ -48,7 +60,7 @@ export async function withStore<T>(
 /** For commands that add, change or remove emails. */
 export async function withCore<T>(command: Command, work: (core: Core) => T): Promise<Awaited<T>> {
   const { openCore } = await import("../appliance/core.ts");
-  const core = openCore(settingsOf(command));
+  const core = openCore(settingsForData(command));
   try {
     return await work(core);
   } finally {
