@@ -22,6 +22,10 @@ const streams = [
 ] as const;
 type Stream = (typeof streams)[number];
 
+/** A service may refuse one message for what is in it. Such an event goes last, or one email could silence a channel. */
+const notRefused = sql<boolean>`coalesce(response_status, 0) not in (400, 403, 413, 422)`;
+const turns = [notRefused, sql<boolean>`1`].flatMap((eligible) => streams.map((stream) => ({ stream, eligible })));
+
 const MAX_GAP_MS = 60_000;
 
 export function chatLanes(courier: Courier): (lane: Lane, webhook: ChatWebhook) => void {
@@ -82,10 +86,15 @@ export function chatLanes(courier: Courier): (lane: Lane, webhook: ChatWebhook) 
 
   return (lane, webhook) => {
     if (lane.claimed.size > 0) return;
-    for (const stream of streams) {
+    for (const { stream, eligible } of turns) {
       const left = messagesLeft(webhook[stream.allowance]);
       if (left <= 0) continue;
-      const oldestFirst = pendingOf(webhook.id).select("id").where(stream.rank).orderBy("due_at").orderBy("id");
+      const oldestFirst = pendingOf(webhook.id)
+        .select("id")
+        .where(stream.rank)
+        .where(eligible)
+        .orderBy("due_at")
+        .orderBy("id");
       const waiting = store.all(oldestFirst.limit(left + 1));
       if (!waiting[0]) continue;
       const { id } = waiting[0];

@@ -73,6 +73,18 @@ describe("a chat webhook in a flood", () => {
     ]);
   });
 
+  it("is not silenced by an event that the service always refuses", async () => {
+    const { server, webhook, ...core } = await open(({ body }) => (body.includes("Refused") ? 400 : 200));
+    await core.raise(1, "system.warning", () => ({ kind: "disk", summary: "Refused" }));
+    await core.threat("Refused");
+    await core.threat("Welcome");
+    core.dispatch();
+    expect((await server.received(1))[0].body).to.include("Welcome");
+    server.respond = () => 200;
+    await core.drained();
+    expect(server.accepted().filter(({ body }) => body.includes("Refused"))).to.have.length(2);
+  });
+
   it("folds warnings too", async () => {
     const { server, ...core } = await open();
     await core.raise(9, "system.warning", (n) => ({ kind: "disk", summary: `Trouble ${Math.min(n, 6)}` }));
