@@ -35,6 +35,8 @@ export default defineConfig({
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // Compression is most of the build, which a slow machine would be warned of.
+    rolldownOptions: { checks: { bundlerTimings: false } },
     license: { fileName: "licenses.md" },
   },
 });
