@@ -1,6 +1,7 @@
 // One analysis process, watched from outside: it is killed when a job overruns its time or the process its memory.
 import { fork } from "node:child_process";
 import { readFileSync, writeFile } from "node:fs";
+import { getPriority, setPriority } from "node:os";
 import { Failure } from "../config/failure.ts";
 import { workerPath } from "../config/package.ts";
 import type { JobReply, JobRequest, Setup } from "./jobs.ts";
@@ -22,6 +23,8 @@ export interface Analyser {
   /** How long it has had nothing to do. */
   idleMs(): number;
   send(task: Task): void;
+  /** Lets other work have the cores first. */
+  giveWay(): void;
   /** Replaces the settings and the model for the jobs that follow. */
   configure(setup: Setup): void;
   stop(reason: Error): void;
@@ -35,6 +38,7 @@ export interface AnalyserEvents {
 
 /** The pool fills every core, so V8's helper threads and its deepest inlining cost more CPU than they save. */
 const V8_TUNING = ["--single-threaded-gc", "--max-inlined-bytecode-size-cumulative=150"];
+const NICENESS = 10;
 const WATCH_MS = 100;
 const START_LIMIT_MS = 60_000;
 
@@ -123,6 +127,9 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
       // Replies that arrived while this thread was busy are read first, so that its own delay blames no message.
       watch ??= setInterval(() => setImmediate(check), WATCH_MS);
       post(task.request);
+    },
+    giveWay() {
+      if (child.pid) setPriority(child.pid, Math.min(getPriority() + NICENESS, 19));
     },
     configure: post,
     stop: (reason) => end(reason, true),

@@ -45,6 +45,8 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
       dispatch();
     };
     const analyser = startAnalyser(setup, { onProgress: dispatch, onEnd }, entry);
+    // In a burst, senders are answered first and scoring catches up. A lone retry keeps its full share of the time.
+    analyser.giveWay();
     pool.push(analyser);
     return analyser;
   }
