@@ -4,6 +4,7 @@ import type { Log } from "../config/log.ts";
 import { emailRoutes } from "../emails/routes.ts";
 import { verdictsFeature } from "../emails/verdicts.ts";
 import { eventsFeature } from "../events/feature.ts";
+import { isCaught } from "../honeypots/match.ts";
 import { honeypotRoutes } from "../honeypots/routes.ts";
 import type { Exchange } from "../http/app.ts";
 import { consoleFeature } from "../http/console.ts";
@@ -34,7 +35,7 @@ export interface Context extends Core {
 }
 
 export function createFeatures(context: Context) {
-  const access = accessFeature(context);
+  const access = accessFeature({ ...context, isCaught: (address) => isCaught(context.store, address) });
   const features: Feature[] = [
     { routes: honeypotRoutes(context) },
     { routes: emailRoutes(context) },
