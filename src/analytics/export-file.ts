@@ -1,12 +1,13 @@
 // Writes the export. Each batch is a query of its own, so a slow client holds no snapshot, and only one batch is in memory.
 import { Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { sql } from "kysely";
+import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { presentSummary, type SummaryRow, summaryRows } from "../emails/summary.ts";
 import type { Span } from "../http/time.ts";
 import type { Reader } from "../store/connection.ts";
+import { prepared } from "../store/sql.ts";
 import type { ExportFormat } from "./export-formats.ts";
-import { type Filter, matching } from "./filter.ts";
+import { type Filter, passing } from "./filter.ts";
 import { type Cell, csvLines, sheetDrained, startWorkbook, styleHeader, xlsxCell } from "./spreadsheet.ts";
 
 export interface ExportJob {
@@ -18,29 +19,26 @@ export interface ExportJob {
 type Summary = ReturnType<typeof presentSummary>;
 type Batches = Iterable<readonly Summary[]>;
 
-const BATCH = 250;
+const BATCH = 100;
 /** Excel's 1,048,576, less the header. */
 const SHEET_ROWS = 1_048_575;
 
 function* batchesOf(reader: Reader, { span, filter }: ExportJob): Batches {
-  const oldestFirst = summaryRows.orderBy("received_at").orderBy("emails.id").limit(BATCH);
-  for (let last: SummaryRow | undefined; ; ) {
-    // The rest of one millisecond is asked for apart: SQLite would scan it from its start for each batch.
-    const sameTime = last && { start: last.received_at, end: last.received_at + 1 };
-    const rest = sameTime
-      ? reader.all(
-          summaryRows
-            .where(matching(span, filter))
-            .where(sql<boolean>`received_at = ${sameTime.start} and emails.id > ${last?.id}`)
-            .orderBy("emails.id")
-            .limit(BATCH),
-        )
-      : [];
-    const later = { start: sameTime?.end ?? span.start, end: span.end };
-    const rows = rest.length === BATCH ? rest : [...rest, ...reader.all(oldestFirst.where(matching(later, filter)))];
-    if (rows.length === 0) return;
+  type Last = Pick<SummaryRow, "received_at" | "id">;
+  const next = (after: (last: Record<keyof Last, RawBuilder<number>>) => RawBuilder<SqlBool>) =>
+    prepared<Last>()(($) =>
+      summaryRows.where(after($)).where(passing(filter)).orderBy("received_at").orderBy("emails.id").limit(BATCH),
+    );
+  // The rest of one millisecond is asked for apart: SQLite would scan it from its start for each batch.
+  const sameTime = next(($) => sql`received_at = ${$.received_at} and emails.id > ${$.id}`);
+  const later = next(($) => sql`received_at > ${$.received_at} and received_at < ${span.end}`);
+  for (let last: Last = { received_at: span.start, id: 0 }; ; ) {
+    const rows = reader.all(sameTime(last));
+    if (rows.length < BATCH) rows.push(...reader.all(later(last)));
+    const newest = rows.at(-1);
+    if (!newest) return;
     yield rows.map(presentSummary);
-    last = rows.at(-1);
+    last = newest;
   }
 }
 
@@ -110,18 +108,18 @@ function* jsonOf(batches: Batches) {
   yield "\n]\n";
 }
 
+// ExcelJS knows a style by its identity, and would work out a new one for every cell.
+const plainStyle = {};
+const timeStyle = { numFmt: "yyyy-mm-dd hh:mm:ss" };
+
 async function writeXlsx(batches: Batches, output: Writable, sheetRows: number): Promise<void> {
-  const workbook = await startWorkbook(output);
+  const workbook = startWorkbook(output);
   const times = names.map(isTime);
   let sheets = 0;
   function addSheet() {
     const title = ++sheets === 1 ? "Emails" : `Emails ${sheets}`;
     const added = workbook.addWorksheet(title, { views: [{ state: "frozen", ySplit: 1 }] });
-    added.columns = names.map((name) => ({
-      header: name,
-      width: columns[name],
-      ...(isTime(name) && { style: { numFmt: "yyyy-mm-dd hh:mm:ss" } }),
-    }));
+    added.columns = names.map((name) => ({ header: name, width: columns[name] }));
     styleHeader(added.getRow(1));
     return added;
   }
@@ -139,7 +137,11 @@ async function writeXlsx(batches: Batches, output: Writable, sheetRows: number):
         sheet = addSheet();
       }
       const cells = cellsOf(email).map((cell, at) => xlsxCell(times[at] && cell ? new Date(String(cell)) : cell));
-      sheet.addRow(cells).commit();
+      const row = sheet.addRow(cells);
+      row.eachCell((cell, place) => {
+        cell.style = times[place - 1] ? timeStyle : plainStyle;
+      });
+      row.commit();
       rows++;
     }
     await sheetDrained(sheet);

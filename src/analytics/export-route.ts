@@ -20,6 +20,9 @@ const MAX_RUNNING = 4;
 /** A client that reads nothing for this long gives up its place. */
 const STALL_MS = 5 * MINUTE;
 
+/** Far more than a batch can need. With its default limits, V8 lets twice as much garbage pile up. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 };
+
 const Wrapped = closed({ filters: Filters });
 
 function readFilters(store: Store, text = "{}"): Filter {
@@ -36,7 +39,7 @@ function readFilters(store: Store, text = "{}"): Filter {
 /** The thread writes only as fast as the result is read, and ends when that is closed. */
 function startExport(path: string, job: ExportJob): Readable {
   const options = { workerData: { path, job }, execArgv: [], stdout: true };
-  const worker = new Worker(workerPath("export"), { ...options, resourceLimits: { maxYoungGenerationSizeMb: 12 } });
+  const worker = new Worker(workerPath("export"), { ...options, resourceLimits });
   const file = new PassThrough();
   const stalled = setTimeout(() => file.destroy(), STALL_MS).unref();
   worker.stdout.on("data", () => stalled.refresh()).pipe(file, { end: false });

@@ -93,12 +93,11 @@ export async function honeypotFigures(source: Source, span: Span, filter: Filter
   const counts = await countByHoneypot(source, span, filter);
   const [[found]] = await source.readTogether([listed]);
   const honeypots = JSON.parse(found?.rows ?? "[]") as [number, string, Status | "deleted"][];
-  const existing = new Set(honeypots.map(([id]) => id));
-  for (const id of counts.keys()) if (!existing.has(id)) honeypots.push([id, "", "deleted"]);
 
   const none = emptyTally();
-  const rows = honeypots.map(([id, email, status]) => {
+  function rowOf([id, email, status]: (typeof honeypots)[number]) {
     const tally = counts.get(id) ?? none;
+    counts.delete(id);
     const threats = threatsIn(tally);
     return {
       id: honeypotIds.format(id),
@@ -109,6 +108,8 @@ export async function honeypotFigures(source: Source, span: Span, filter: Filter
       top_threat: topThreatIn(tally),
       status,
     };
-  });
+  }
+  const rows = honeypots.map(rowOf);
+  for (const id of counts.keys()) rows.push(rowOf([id, "", "deleted"]));
   return rows.sort((a, b) => b.emails - a.emails || b.threats - a.threats);
 }

@@ -74,15 +74,19 @@ function findHoneypot(reader: Reader, name: string, index: number): number {
 }
 
 /** The unary plus keeps SQLite on the index of time, which is the one that bounds the work. */
-export function matching(span: Span, filter: Filter): RawBuilder<SqlBool> {
+export function passing(filter: Filter): RawBuilder<SqlBool> {
   const conditions = [
-    sql`received_at >= ${span.start} and received_at < ${span.end}`,
+    sql`1`,
     filter.honeypots && sql`+honeypot_id in ${among(filter.honeypots)}`,
     filter.minScore !== undefined && sql`+threat_score >= ${filter.minScore}`,
     filter.maxScore !== undefined && sql`+threat_score <= ${filter.maxScore}`,
     filter.threatType && sql`+threat_type = ${filter.threatType}`,
   ];
   return sql`${sql.join(conditions.filter(Boolean), sql` and `)}`;
+}
+
+export function matching(span: Span, filter: Filter): RawBuilder<SqlBool> {
+  return sql`received_at >= ${span.start} and received_at < ${span.end} and ${passing(filter)}`;
 }
 
 /** What follows `from`. Over a long span, one honeypot's mail is found faster by honeypot than by time. */

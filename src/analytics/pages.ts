@@ -42,5 +42,10 @@ export function addToSlot(page: DataView, honeypot: number, counts: ThreatCounts
 
 /** `pages` may be several, one after another. */
 export function addPages(sum: DataView, pages: DataView): void {
-  for (let at = 0; at < pages.byteLength; at += 4) addAt(sum, at % PAGE_BYTES, pages.getInt32(at, true));
+  const { byteLength } = pages;
+  for (let offset = 0; offset < PAGE_BYTES; offset += 4) {
+    let amount = 0;
+    for (let at = offset; at < byteLength; at += PAGE_BYTES) amount += pages.getInt32(at, true);
+    addAt(sum, offset, amount);
+  }
 }

@@ -1,8 +1,9 @@
 // CSV and XLSX in which a sender's text stays text. Only worker threads load this.
-import { once } from "node:events";
+
+import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
 import { stringify } from "csv-stringify/sync";
-import type { Row, Worksheet } from "exceljs";
+import type { default as excel, Row, Worksheet } from "exceljs";
 
 export type Cell = string | number | boolean | Date | null;
 
@@ -19,9 +20,12 @@ function csvField(cell: Cell): string {
   return /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/.test(cell) ? `'${cell}` : cell;
 }
 
-export async function startWorkbook(stream: Writable) {
-  const { default: excel } = await import("exceljs");
-  const workbook = new excel.stream.xlsx.WorkbookWriter({ stream, useStyles: true, useSharedStrings: false });
+export function startWorkbook(stream: Writable) {
+  // The package's index also loads its readers, which double the time and the memory that it takes.
+  const Writer = createRequire(import.meta.url)(
+    "exceljs/lib/stream/xlsx/workbook-writer.js",
+  ) as typeof excel.stream.xlsx.WorkbookWriter;
+  const workbook = new Writer({ stream, useStyles: true, useSharedStrings: false });
   workbook.creator = "Sundew";
   workbook.lastModifiedBy = "Sundew";
   return workbook;
@@ -48,8 +52,8 @@ export function styleHeader(row: Row, colour = "#12352b"): void {
   });
 }
 
-/** ExcelJS ignores backpressure, so this waits on the stream that it writes a sheet into. */
-export async function sheetDrained(sheet: Worksheet): Promise<void> {
+/** ExcelJS ignores backpressure, so this waits until the stream that it writes a sheet into has caught up. */
+export function sheetDrained(sheet: Worksheet): Promise<void> {
   const [zip] = (sheet as unknown as { stream: { pipes: Writable[] } }).stream.pipes;
-  if (zip?.writableNeedDrain) await once(zip, "drain");
+  return new Promise((resolve) => zip?.write(Buffer.alloc(0), () => resolve()));
 }

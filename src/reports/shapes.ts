@@ -42,7 +42,14 @@ export const NewReport = closed(
     schedule: NewSchedule,
     ...partial({ ...content, recipients: recipients(named, emailAddress) }).properties,
   },
-  { title: "NewReport" },
+  {
+    title: "NewReport",
+    example: {
+      name: "Weekly summary",
+      type: "weekly_summary",
+      schedule: { frequency: "weekly", day: "monday", time: "09:00", timezone: "UTC" },
+    },
+  },
 );
 export type NewReport = Static<typeof NewReport>;
 

@@ -1,4 +1,5 @@
-import { PassThrough } from "node:stream";
+import { randomBytes } from "node:crypto";
+import { PassThrough, Writable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setImmediate as turn } from "node:timers/promises";
 import { expect } from "chai";
@@ -179,6 +180,33 @@ describe("the analytics API", () => {
         "Emails 3: 17",
       ]);
     });
+
+    for (const format of ["csv", "json", "xlsx"]) {
+      it(`reads ${format} rows no faster than it can hand them on`, async () => {
+        const own = openTestCore();
+        await recordEmails(
+          own,
+          Array.from({ length: 800 }, () => ({ subject: randomBytes(3000).toString("base64") })),
+        );
+        let written = 0;
+        let atLastQuery = 0;
+        const reader = {
+          all(query) {
+            atLastQuery = written;
+            return own.store.all(query);
+          },
+        };
+        const output = new Writable({
+          write(chunk, _, done) {
+            written += chunk.length;
+            setImmediate(done);
+          },
+        });
+        await writeExport(reader, { span: { start: 0, end: Date.now() + 1 }, filter: {}, format }, output);
+        await own.close();
+        expect(atLastQuery).to.be.above(written / 2);
+      });
+    }
 
     it("holds no snapshot while its reader is slow", async () => {
       const connection = connectReadOnly(core.store.path);

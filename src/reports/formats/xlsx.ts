@@ -119,7 +119,7 @@ function aboutOf(report: Report): Table[] {
 export async function renderXlsx(report: Report): Promise<Buffer> {
   const output = new PassThrough();
   const bytes = buffer(output);
-  const workbook = await startWorkbook(output);
+  const workbook = startWorkbook(output);
   const addSheet = (name: string, tables: readonly Table[]) => {
     const pageSetup = { orientation: "landscape", fitToPage: true, fitToHeight: 0 } as const;
     fillSheet(workbook.addWorksheet(name, { views: [{ state: "frozen", ySplit: 2 }], pageSetup }), tables, report);
