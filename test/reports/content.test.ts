@@ -183,6 +183,18 @@ describe("reports on awkward mail", () => {
       expect(text).to.include("A□B□C").and.include("hxxps[://]evil[.]example/x").and.match(/WWW…/);
     });
 
+    it("round a share once", async () => {
+      const own = openTestCore();
+      // 6 of 11 is 54.545%, which two roundings make 54.6%.
+      await recordEmails(
+        own,
+        Array.from({ length: 11 }, (_, index) => ({ scores: { spam: index < 6 ? 90 : 0 } })),
+      );
+      const text = textOf((await make(own, { format: "pdf" })).bytes);
+      await own.close();
+      expect(text).to.include("54.5%").and.not.include("54.6%");
+    });
+
     it("are one page that says so for an empty period", async () => {
       const text = textOf((await make(core, { type: "monthly_analysis", format: "pdf" })).bytes);
       expect(text).to.include("No mail arrived in this period").and.include("sundew doctor").and.include("Page 1 of 1");

@@ -91,6 +91,10 @@ export function column(
   return { id, label, kind, ...more };
 }
 
+/** Shares and changes stay exact until a format rounds them: 86.446 rounded twice would be 86.5. */
+export const shareOf = (part: number, whole: number) => (whole === 0 ? 0 : (100 * part) / whole);
+export const changeOn = (now: number, before: number) => (before === 0 ? null : shareOf(now - before, before));
+
 /** Nothing, when there are no rows. */
 export function table(definition: Omit<Table, "kind">): Table[] {
   return definition.rows.length > 0 ? [{ kind: "table", ...definition }] : [];

@@ -2,7 +2,7 @@
 import { DateTime } from "luxon";
 import type { Span } from "../../http/time.ts";
 import { defang } from "../../message/defang.ts";
-import type { Kind, Value } from "./model.ts";
+import { type Kind, shareOf, type Value } from "./model.ts";
 
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
@@ -23,7 +23,7 @@ const VAST = 1000;
 /** The size of a change. A rise from next to nothing is not worth its digits. */
 export const changeSize = (change: number) => (change >= VAST ? ">999%" : percent(Math.abs(change)));
 
-export const share = (part: number, whole: number) => percent(whole === 0 ? 0 : (100 * part) / whole);
+export const share = (part: number, whole: number) => percent(shareOf(part, whole));
 
 export function bytes(value: number): string {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(1, value)) / 10));

@@ -1,5 +1,5 @@
 // JSON and CSV, which are for programs: their values are exact, and nothing in them is defanged.
-import { comparisonOf, metricsOf } from "../../analytics/metrics.ts";
+import { comparisonOf, metricsOf, rounded } from "../../analytics/metrics.ts";
 import { type Cell, csvLines } from "../../analytics/spreadsheet.ts";
 import { isoTime } from "../../http/shapes.ts";
 import { proseOf, type Report, type Table, tablesOf, type Value } from "../content/model.ts";
@@ -9,7 +9,8 @@ function recordsOf({ columns, rows }: Table): Record<string, Value>[] {
     Object.fromEntries(
       columns.map(({ id, kind }) => {
         const value = row[id] ?? null;
-        return [id, kind === "time" && typeof value === "number" ? isoTime(value) : value];
+        if (typeof value !== "number") return [id, value];
+        return [id, kind === "time" ? isoTime(value) : rounded(value)];
       }),
     ),
   );

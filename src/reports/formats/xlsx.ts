@@ -37,14 +37,17 @@ function cellOf(value: Value | undefined, kind: Kind, zone: string): Cell {
   return kind === "percent" || kind === "change" ? value / 100 : value;
 }
 
+const lengthOf = (value: Value | undefined) =>
+  String(typeof value === "number" ? Math.round(value) : (value ?? "")).length;
+
 function widthOf({ rows }: Table, { id, label, kind }: Column): number {
-  const longest = kind === "time" ? 16 : rows.reduce((most, row) => Math.max(most, String(row[id] ?? "").length), 0);
-  return Math.min(MAX_WIDTH, Math.max(label.length + 5, longest + 5));
+  const longest = kind === "time" ? 16 : rows.reduce((most, row) => Math.max(most, lengthOf(row[id])), 0);
+  return Math.min(MAX_WIDTH, Math.max(label.length + 5, longest + 6));
 }
 
 /** The indent on the right leaves room for a filter's button. */
 const alignmentOf = (kind: Kind) =>
-  isNumeric(kind) ? ({ horizontal: "right", indent: 2 } as const) : ({ horizontal: "left" } as const);
+  isNumeric(kind) ? ({ horizontal: "right", indent: 2 } as const) : ({ horizontal: "left", indent: 1 } as const);
 
 /** Not every program fits a row to its wrapped text. */
 function heightOf(cells: readonly Cell[]): number {
@@ -105,6 +108,7 @@ function aboutOf(report: Report): Table[] {
     ["Period", period(report.span, report.timezone)],
     ["Only", report.scope],
     ["Generated", moment(report.generatedAt, report.timezone)],
+    ...report.sections.flatMap((section) => proseOf(section).map((text) => [section.title, text])),
     ...report.notes.map((note) => ["Note", note]),
   ];
   const rows = facts.flatMap(([item = null, value]) => (value ? { item, value } : []));
@@ -124,13 +128,15 @@ export async function renderXlsx(report: Report): Promise<Buffer> {
     const pageSetup = { orientation: "landscape", fitToPage: true, fitToHeight: 0 } as const;
     fillSheet(workbook.addWorksheet(name, { views: [{ state: "frozen", ySplit: 2 }], pageSetup }), tables, report);
   };
+  const nothing = table({
+    id: "nothing",
+    title: "No data",
+    columns: [column("text", "Note", "text")],
+    rows: [{ text: "Nothing to report for this period." }],
+  });
   for (const section of report.sections) {
-    const prose = section.blocks.length > 0 ? proseOf(section) : ["Nothing to report for this period."];
-    const rows = prose.map((text) => ({ text }));
-    addSheet(section.title, [
-      ...tablesOf(section),
-      ...table({ id: "text", title: "In words", columns: [column("text", "Text", "text")], rows }),
-    ]);
+    const tables = tablesOf(section);
+    addSheet(section.title, tables.length > 0 ? tables : nothing);
   }
   addSheet("About", aboutOf(report));
   await workbook.commit();

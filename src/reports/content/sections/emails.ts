@@ -1,9 +1,9 @@
 import { DAY } from "../../../analytics/grains.ts";
-import { percentage } from "../../../analytics/metrics.ts";
+
 import { sumOf, type Tally, threatsIn } from "../../../analytics/tally.ts";
 import type { AuthenticationResult } from "../../../scoring/facts.ts";
 import type { Context } from "../facts.ts";
-import { type Block, column, figures, table } from "../model.ts";
+import { type Block, column, figures, shareOf, table } from "../model.ts";
 import { localTime } from "../wording.ts";
 import { typeColumns, typeSeries } from "./trend.ts";
 
@@ -45,7 +45,7 @@ export async function emailAnalysis(context: Context): Promise<Block[]> {
     return {
       check: check.toUpperCase(),
       ...Object.fromEntries(counts),
-      pass_rate: percentage(count(["pass"]), emails),
+      pass_rate: shareOf(count(["pass"]), emails),
     };
   });
   return [
@@ -55,14 +55,14 @@ export async function emailAnalysis(context: Context): Promise<Block[]> {
         id: "with_attachments",
         label: "With attachments",
         kind: "percent",
-        value: percentage(stored("with_files"), emails),
+        value: shareOf(stored("with_files"), emails),
       },
       stored("captured") > 0
         ? {
             id: "over_tls",
             label: "Sent over TLS",
             kind: "percent",
-            value: percentage(stored("encrypted"), stored("captured")),
+            value: shareOf(stored("encrypted"), stored("captured")),
           }
         : { id: "imported", label: "Imported", kind: "count", value: emails },
       { id: "partial", label: "Analysed only in part", kind: "count", value: stored("partial") },

@@ -1,5 +1,5 @@
 import type { Context } from "../facts.ts";
-import { type Block, column, figures, table } from "../model.ts";
+import { type Block, column, figures, shareOf, table } from "../model.ts";
 
 async function leaks(context: Context): Promise<Block[]> {
   if (!context.may("emails:read")) return [];
@@ -54,6 +54,7 @@ export async function honeypotPerformance(context: Context): Promise<Block[]> {
       rows: honeypots.map((each) => ({
         ...each,
         honeypot: context.honeypotName(each.id, each.email),
+        threat_rate: shareOf(each.threats, each.emails),
         top_threat: each.threats > 0 ? each.top_threat : null,
       })),
       shown: 10,

@@ -1,15 +1,15 @@
 import { UNKNOWN_COUNTRY } from "../../../analytics/dimensions.ts";
 import { countryName } from "../../../analytics/figures.ts";
 import type { Context } from "../facts.ts";
-import { type Block, type Column, column, figures, note, table, text } from "../model.ts";
+import { type Block, type Column, changeOn, column, figures, note, shareOf, table, text } from "../model.ts";
 import type { Sender } from "../queries.ts";
 import { counted, listed, share } from "../wording.ts";
-import { changeOn } from "./threats.ts";
 
 export async function geographicAnalysis(context: Context): Promise<Block[]> {
   const countries = await context.countries();
   if (countries.length === 0) return [];
   const threatsOf = (some: typeof countries) => some.reduce((sum, each) => sum + each.threats, 0);
+  const threats = threatsOf(countries);
   const known = countries.filter((each) => each.code !== UNKNOWN_COUNTRY && each.threats > 0);
   const leading = known.slice(0, 3);
   return [
@@ -18,7 +18,7 @@ export async function geographicAnalysis(context: Context): Promise<Block[]> {
         ? "No threat came from a known country."
         : `Threats came from servers in ${counted(known.length, "country", "countries")}.`,
       known.length > 3 &&
-        `${listed(leading.map((each) => each.country))} sent ${share(threatsOf(leading), threatsOf(countries))} of them.`,
+        `${listed(leading.map((each) => each.country))} sent ${share(threatsOf(leading), threats)} of them.`,
     ),
     ...table({
       id: "countries",
@@ -31,7 +31,11 @@ export async function geographicAnalysis(context: Context): Promise<Block[]> {
         column("percentage", "Share", "percent", { bar: true }),
         column("change", "Change", "change"),
       ],
-      rows: countries.map((each) => ({ ...each, change: changeOn(each.threats, each.previous_threats) })),
+      rows: countries.map((each) => ({
+        ...each,
+        percentage: shareOf(each.threats, threats),
+        change: changeOn(each.threats, each.previous_threats),
+      })),
       shown: 10,
     }),
   ];

@@ -1,19 +1,19 @@
 import { UNKNOWN_COUNTRY } from "../../../analytics/dimensions.ts";
 import { selectsAll } from "../../../analytics/filter.ts";
-import { change, rounded, threatRate } from "../../../analytics/metrics.ts";
+import { threatRate } from "../../../analytics/metrics.ts";
 import { type Tally, threatsIn } from "../../../analytics/tally.ts";
 import { categories } from "../../../scoring/verdict.ts";
 import type { Context } from "../facts.ts";
-import { type Block, type Figure, figures, text } from "../model.ts";
-import { counted, duration, listed, number, percent, share } from "../wording.ts";
+import { type Block, changeOn, type Figure, figures, text } from "../model.ts";
+import { counted, duration, listed, number, share } from "../wording.ts";
 
 export function keyFigures({ now, before }: { readonly now: Tally; readonly before: Tally }): Figure[] {
   const figure = (id: string, label: string, of: (tally: Tally) => number, kind: Figure["kind"] = "count"): Figure => ({
     id,
     label,
     kind,
-    value: rounded(of(now)),
-    change: of(before) === 0 ? null : change(of(now), of(before)),
+    value: of(now),
+    change: changeOn(of(now), of(before)),
   });
   return [
     figure("total_emails", "Emails", (tally) => tally.emails),
@@ -30,7 +30,7 @@ function comparison(now: Tally, before: Tally, length: string): string {
   const [threats, earlier] = [threatsIn(now), threatsIn(before)];
   if (earlier === 0) return `The ${length} before had ${counted(before.emails, "email")} and no threat.`;
   if (threats === earlier) return `The ${length} before had as many threats.`;
-  const size = threats > 10 * earlier ? "" : ` by ${percent(Math.abs(change(threats, earlier)))}`;
+  const size = threats > 10 * earlier ? "" : ` by ${share(Math.abs(threats - earlier), earlier)}`;
   return `Threats ${threats > earlier ? "rose" : "fell"}${size} from ${number(earlier)} in the ${length} before.`;
 }
 
@@ -60,7 +60,7 @@ export async function executiveSummary(context: Context): Promise<Block[]> {
         : `${counted(threats, "was a threat", "were threats")} (${share(threats, now.emails)}): ${listed(kinds)}.`,
       comparison(now, before, length),
       country &&
-        `The largest source by country was ${country.country}, with ${percent(country.percentage)} of the threats.`,
+        `The largest source by country was ${country.country}, with ${share(country.threats, threats)} of the threats.`,
       leaks > 0 &&
         `${counted(leaks, "address", "addresses")} planted to detect leaks got mail from senders who should not know ${leaks === 1 ? "it" : "them"}.`,
     ),

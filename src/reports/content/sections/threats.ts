@@ -1,18 +1,17 @@
-import { change } from "../../../analytics/metrics.ts";
 import { threatsIn } from "../../../analytics/tally.ts";
 import { emailIds } from "../../../emails/ids.ts";
 import { severities, severityFloors, THREAT } from "../../../scoring/verdict.ts";
 import type { Context } from "../facts.ts";
-import { type Block, column, table, text } from "../model.ts";
+import { type Block, changeOn, column, shareOf, table, text } from "../model.ts";
 import type { Lure } from "../queries.ts";
 import { counted, share } from "../wording.ts";
 
-export const changeOn = (now: number, before: number) => (before === 0 ? null : change(now, before));
-
 export async function threatBreakdown(context: Context): Promise<Block[]> {
-  if ((await context.totals()).now.emails === 0) return [];
-  const compared = (group: Awaited<ReturnType<Context["types"]>>[number]) => ({
+  const { now } = await context.totals();
+  if (now.emails === 0) return [];
+  const compared = (group: Awaited<ReturnType<Context["types"]>>[number], whole: number) => ({
     ...group,
+    percentage: shareOf(group.count, whole),
     change: changeOn(group.count, group.previous_count),
   });
   const comparison = [column("previous_count", "Before", "count"), column("change", "Change", "change")];
@@ -35,7 +34,7 @@ export async function threatBreakdown(context: Context): Promise<Block[]> {
         column("percentage", "Share", "percent"),
         ...comparison,
       ],
-      rows: types.map(compared),
+      rows: types.map((group) => compared(group, threatsIn(now))),
       view: { kind: "ring", caption: "threats" },
     }),
     ...table({
@@ -49,7 +48,7 @@ export async function threatBreakdown(context: Context): Promise<Block[]> {
         ...comparison,
       ],
       rows: (await context.severities())
-        .map((group, index) => ({ ...compared(group), scores: scoresOf(index) }))
+        .map((group, index) => ({ ...compared(group, now.emails), scores: scoresOf(index) }))
         .toReversed(),
     }),
     ...table({
