@@ -19,7 +19,7 @@ interface Needs {
   readonly store: Store;
   readonly log: Log;
   publicUrl(): string;
-  isCaught?(address: string): boolean;
+  isCaught(address: string): boolean;
 }
 
 const FAILURES_PER_MINUTE = 30;

@@ -20,7 +20,7 @@ interface Needs {
   readonly relay: Relay;
   publicUrl(): string;
   /** Whether mail to this address belongs to a honeypot. */
-  isCaught?(address: string): boolean;
+  isCaught(address: string): boolean;
 }
 
 export interface LinkMailer {
@@ -35,7 +35,7 @@ export function createLinkMailer({ store, log, relay, publicUrl, isCaught }: Nee
   async function mail(caller: Caller, email: string): Promise<void> {
     if (stopped) return;
     // Everyone with emails:read could take a captured link, and sign in as this user.
-    if (findUserByEmail(store, email) && isCaught?.(email)) {
+    if (findUserByEmail(store, email) && isCaught(email)) {
       const fix = "Give the user an address outside the honeypots, or use `sundew users login-link`.";
       return log.warn({ to: email, fix }, "no sign-in link was mailed, since a honeypot would capture it");
     }

@@ -52,6 +52,15 @@ describe("signing in", () => {
     expect(relay.mails.flatMap((mail) => mail.envelope.to).join()).not.to.match(/nobody|system/);
   });
 
+  it("mails no link to an address that a honeypot would capture", async () => {
+    const user = await sundew.api.data("POST", "/v1/users", { email: "admin@Caught.test", role: "admin" });
+    await sundew.api.data("POST", "/v1/honeypots", { email_address: "*@caught.test", purpose: "monitoring" });
+    await post("login", { email: user.email });
+    await until(() => sundew.output.stderr.includes("a honeypot would capture it"));
+    expect(await sundew.api.data("GET", `/v1/audit-log?target=${user.id}&via=anonymous`)).to.eql([]);
+    expect(mailsTo(user)).to.eql([]);
+  });
+
   it("logs a link that the relay refuses, and does not count it", async () => {
     const user = await addUser(sundew);
     relay.refuse = (recipient) => recipient === user.email && 451;
