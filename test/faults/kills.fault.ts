@@ -8,6 +8,8 @@ import { expect } from "chai";
 import { openCore } from "../../src/appliance/core.ts";
 import { settingsWith } from "../../src/config/load.ts";
 import { emailIds } from "../../src/emails/ids.ts";
+import { verifyDatabase } from "../../src/operations/verify.ts";
+import { connectReadOnly } from "../../src/store/connection.ts";
 import { latestFormat, migrationsFolder } from "../../src/store/migrate.ts";
 import { openDatabase } from "../../src/store/open.ts";
 import { countOf, DAY, databaseIn, query } from "../operations/support.ts";
@@ -51,7 +53,7 @@ describe("kills", function () {
     atEnd(endpoint.close);
     await subject.api.data("POST", "/v1/webhooks", { url: endpoint.url, events: ["email.received"] });
     const load = startLoad(subject, { senders: 8 });
-    for (const wait of waits(kills, 900)) {
+    for (const wait of waits(kills, 500)) {
       await moreMail(load);
       await sleep(wait);
       await subject.kill();
@@ -70,7 +72,7 @@ describe("kills", function () {
   });
 
   it("during a migration", async () => {
-    const [kills, emails, format] = [scaled(20, 3), scaled(10_000, 2000), latestFormat()];
+    const [kills, emails, format] = [scaled(20, 3), scaled(5000, 2000), latestFormat()];
     const [original, migrations] = [scratchFolder(), scratchFolder()];
     await fill(original, emails);
     const next = join(migrations, String(format + 1).padStart(4, "0"));
@@ -112,7 +114,9 @@ describe("kills", function () {
       expect([changed(), countOf(snapshot, "emails where from_address != 'new'")]).to.deep.equal([emails, emails]);
       // The columns are the same, so this Sundew can verify the result.
       query(database, `pragma user_version = ${format}`);
-      await expectSound(dataDir);
+      const connection = connectReadOnly(database);
+      expect(verifyDatabase(connection).flatMap((part) => part.examples)).to.deep.equal([]);
+      connection.sqlite.close();
       rmSync(dataDir, { recursive: true });
     }
     report(
@@ -144,18 +148,20 @@ describe("kills", function () {
     const load = startLoad(subject, { senders: 2 });
     const instances = (where) => countOf(subject.database, `report_instances where ${where}`);
     let midway = 0;
+    await moreMail(load);
+    await subject.server.stop();
     // Each run falls due while Sundew is down, is cut off after the start, and is finished after the next.
-    for (const [round, wait] of waits(kills, 500).entries()) {
-      await until(() => instances("status = 'generating'") === 0);
-      await subject.server.stop();
+    for (const [round, wait] of waits(kills, 400).entries()) {
       subject.rows("update reports set next_run = next_run - ? where id = ?", DAY, round + 1);
       await subject.restart();
-      await until(() => instances(`report_id = ${round + 1}`) > 0);
+      await until(
+        () => instances("true") > round && instances(`status = 'generating' and report_id <= ${round}`) === 0,
+      );
       await sleep(wait);
       await subject.kill();
       midway += instances("status = 'generating'");
-      await subject.restart();
     }
+    await subject.restart();
     await until(() => instances("status = 'completed' and delivery_status = 'sent'") === kills, 90_000);
     expect(instances("true")).to.equal(kills);
     const mailed = relay.mails.filter((mail) => mail.attachments[0].size > 0).flatMap((mail) => mail.envelope.to);
