@@ -59,7 +59,7 @@ export function prepare(messages: readonly Labelled[]): Prepared[] {
 
 /** Old mail counts for less, scarce commercial mail for more, and a hundred copies as about four messages. */
 function importance({ source, label, copies }: Prepared): number {
-  if (source === WRITTEN) return 1;
+  if (source === WRITTEN) return 0.7;
   const share = isOld(source) ? 0.2 : label === "ham" && isCommercial(source) ? 5 : 1;
   return share / copies ** 0.7;
 }

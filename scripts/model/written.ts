@@ -9,7 +9,7 @@ import { fold } from "../../src/scoring/text/fold.ts";
 import type { CorpusLabel, Labelled } from "./corpus.ts";
 
 export const WRITTEN = "model-written";
-const VARIANTS = 4;
+const VARIANTS = 6;
 const FILES = ["wanted-services", "wanted-people", "phishing", "spam"];
 const RECIPIENT = "robin@reader.example";
 
@@ -20,6 +20,8 @@ interface Example {
   readonly name: string;
   readonly subject: string;
   readonly text: string;
+  /** The words are those of a wanted example. */
+  readonly copied?: true;
 }
 
 interface Dress {
@@ -186,7 +188,23 @@ function snowshoe(example: Example): Dress {
   };
 }
 
+/** As someone would send it by hand or from a short script, to try a filter out. */
+function bare({ label }: Example): Dress {
+  const domain = chance(0.7) ? `${coined()}.${oneOf("test example")}` : ordinaryDomain();
+  const site = chance(0.5) ? domain : `${coined()}.${oneOf("test example com")}`;
+  const name = label === "ham" && chance(0.3) ? person() : "";
+  return {
+    name,
+    address: `${oneOf("sender user info alerts team me")}@${domain}`,
+    link: () => `https://${site}/${coined()}`,
+    html: false,
+    images: 0,
+    footer: false,
+  };
+}
+
 function dress(example: Example): Dress {
+  if (chance(0.1) && !example.copied && /^(?:person|list|lure|offer|letter)$/.test(example.kind)) return bare(example);
   if (example.kind === "service" || example.kind === "promo") return firm(example);
   if (example.kind === "notice") return { ...firm(example), html: chance(0.5), images: upTo(2), footer: false };
   if (example.kind === "picture") return { ...impostor(example), html: true, images: 1 + upTo(3), footer: chance(0.3) };
@@ -241,7 +259,7 @@ function examples(): Example[] {
   const written = FILES.flatMap((file) => tableLines(`scripts/model/examples/${file}.txt`)).map(
     ({ section, text: line }) => {
       const [label, kind = "", language = ""] = section.split(" ");
-      const [name = "", subject = "", text = ""] = line.split(" | ");
+      const [name = "", subject = "", text = ""] = line.split(/ \|(?: |$)/);
       // A prize in a brand's name may be after card details or only after clicks, so it teaches neither type.
       const either = label === "spam" && brandDomain(name) !== undefined;
       return { label: (either ? "unwanted" : label) as CorpusLabel, kind, language, name, subject, text };
@@ -251,7 +269,10 @@ function examples(): Example[] {
   const copies = written.filter(
     ({ kind, name, text }) => kind === "service" && brandDomain(name) && text.includes("["),
   );
-  return [...written, ...copies.map((example) => ({ ...example, label: "phishing" as const, kind: "lure" }))];
+  return [
+    ...written,
+    ...copies.map((example) => ({ ...example, label: "phishing" as const, kind: "lure", copied: true as const })),
+  ];
 }
 
 export async function writtenExamples(variants = VARIANTS): Promise<Labelled[]> {

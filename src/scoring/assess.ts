@@ -19,7 +19,7 @@ export interface Assessment {
 }
 
 /** A relay in front of Sundew breaks SPF, and often DKIM, for good mail too. */
-const SHARE_BEHIND_RELAY = 0.25;
+const SHARE_BEHIND_RELAY = 0.2;
 
 export const modelledCodes: ReadonlySet<string> = new Set(messageRules.map(({ code }) => code));
 

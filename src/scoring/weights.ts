@@ -21,6 +21,7 @@ export const shippedWeights: Readonly<Record<string, number>> = {
   link_text_mismatch: 18,
   link_leaves_brand: 15,
   link_false_subdomain: 12,
+  link_bait_domain: 12,
   link_open_redirect: 15,
   link_shortener: 5,
   link_free_hosting: 6,

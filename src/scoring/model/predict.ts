@@ -28,7 +28,7 @@ export function logOdds(model: Model, question: keyof Answers<unknown>, features
 
 function heaviest(weighed: Iterable<[string, number]>, count: number): string[] {
   return [...weighed]
-    .filter(([, weight]) => weight > 0.02)
+    .filter(([, weight]) => weight > 0.03)
     .sort((a, b) => b[1] - a[1])
     .slice(0, count)
     .map(([text]) => text);

@@ -18,10 +18,18 @@ function steps(what: string, amount: number, limits: readonly number[]): string[
   return reached;
 }
 
+const NAME_FITS = {
+  none: "no name",
+  domain: "name matches domain",
+  local: "name matches mailbox",
+  role: "name is only a role",
+  unrelated: "name matches nothing in the address",
+};
+
 function senderTraits({ sender, message, recipients, mentionedBrand, selfNamed, destinations }: Reading): Trait[] {
   if (!sender.host) return [];
   const { name, local, domain } = sender;
-  const kind = sender.free ? "free" : sender.known ? "well-known" : sender.platform ? "platform" : "other";
+  const kind = sender.free ? "free-mail" : sender.known ? "well-known" : sender.platform ? "platform" : "little-known";
   // Names that are reserved for tests and examples (RFC 2606) say nothing about a sender.
   if (/(?:^|\.)(?:test|example|localhost|example\.(?:com|org|net))$/.test(sender.host) && !name) return ["test sender"];
   const replyHost = hostOfAddress(message.replyTo[0]?.address ?? "");
@@ -31,10 +39,10 @@ function senderTraits({ sender, message, recipients, mentionedBrand, selfNamed, 
     !recipients.includes(message.replyTo[0]?.address.toLowerCase() ?? "");
   return [
     `${kind} sender`,
-    `name fits ${sender.nameFit}, ${kind} sender`,
-    kind === "other" && `sender suffix .${domain.suffix}`,
-    kind === "other" &&
-      (selfNamed ? "sender's domain named in text" : `domain not named in text, name fits ${sender.nameFit}`),
+    `${NAME_FITS[sender.nameFit]}, ${kind} sender`,
+    kind === "little-known" && domain.listed && `sender suffix .${domain.suffix}`,
+    kind === "little-known" &&
+      (selfNamed ? "sender's domain named in text" : `domain not named in text, ${NAME_FITS[sender.nameFit]}`),
     sender.abusedSuffix && "throwaway sender suffix",
     sender.falseBrand && "brand in the name of an unrelated sender",
     mentionedBrand &&
@@ -45,8 +53,8 @@ function senderTraits({ sender, message, recipients, mentionedBrand, selfNamed, 
       ) &&
       `name is a linked site's, ${kind} sender`,
     domain.shared && "sender on shared hosting",
-    kind === "other" && /\d/.test(domain.label) && "digits in sender domain",
-    kind === "other" && domain.label.includes("-") && "hyphen in sender domain",
+    kind === "little-known" && /\d/.test(domain.label) && "digits in sender domain",
+    kind === "little-known" && domain.label.includes("-") && "hyphen in sender domain",
     domain.subdomain.includes(".") && "deep sender subdomain",
     ...steps("random sender domain", sender.randomness, [1, 2, 3]),
     ...steps("random sender subdomain", randomness(domain.subdomain), [2, 3]),
@@ -80,9 +88,12 @@ function linkTraits({ destinations, sender, coherence }: Reading): Trait[] {
     links.length >= 3 && links.length >= targets * 2 && "one target behind many links",
     unaccounted.length === destinations.length && "only unrelated links",
     unaccounted.length === 0 && "no unrelated links",
-    sender.free && unaccounted.length > 0 && "free sender with unrelated links",
-    destinations.length === 1 && `every link on one host, ${coherence}`,
-    ...destinations.map(({ standing }) => `${standing} link, ${few}`),
+    ...(sender.known && destinations.every(({ standing }) => standing === "own" || standing === "common")
+      ? ["well-known sender with only its own links", `only a well-known sender's links, ${coherence} message`]
+      : []),
+    sender.free && unaccounted.length > 0 && "free-mail sender with unrelated links",
+    destinations.length === 1 && links.length > 1 && `every link on one host, ${coherence} message`,
+    ...destinations.map(({ standing }) => `${standing === "foreign" ? "unrelated" : standing} link, ${few}`),
     ...doubtful.flatMap(({ host, standing, links: [link], abusedSuffix, randomness: random }) => {
       const path = link.target.slice(link.target.indexOf("/", 8) + 1 || link.target.length, 300);
       return [
@@ -112,7 +123,7 @@ function bodyTraits({ message, prose, threaded, quotes, destinations, topics, se
     message.bounce && "automatic reply",
     markup && !message.plainText && "HTML with no plain text",
     prose.length < 400 && destinations.length + files.length === 0 && !asking && "short note that asks nothing",
-    prose.length < 20 && message.markup === null && subject.length > 20 && "subject with no text",
+    prose.length === 0 && subject.length > 20 && "subject with no text",
     prose.length > 800 && !quotes && sender.free && "long text from a free address",
     ...steps("images", markup?.images ?? 0, [1, 3, 8]),
     ...steps("text length", prose.length, [40, 200, 800, 2500]),

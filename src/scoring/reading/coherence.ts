@@ -67,7 +67,7 @@ export function coherenceOf(
   const harmless = all > 0 && destinations.every(({ standing }) => standing === "own");
   if ((isUnsignedBrand(sender) && !harmless) || (sender.domain.shared && !sender.known && !selfNamed)) return "suspect";
   if (sender.abusedSuffix && sender.nameFit !== "domain" && !selfNamed) return "suspect";
-  if (destinations.some(({ imitates }) => imitates) || linkCount(unaccounted.filter(isRisky)) * 4 > all)
+  if (destinations.some(({ imitates, bait }) => imitates || bait) || linkCount(unaccounted.filter(isRisky)) * 4 > all)
     return "suspect";
   if (sender.falseBrand && !sender.free && !sender.platform && !selfNamed && !sender.foldedName.includes(" via "))
     return "suspect";
@@ -75,9 +75,15 @@ export function coherenceOf(
   if (sender.free || sender.falseBrand || sender.abusedSuffix || isUnsignedBrand(sender)) return "plain";
   const owned = destinations.some(({ standing }) => standing === "own");
   const hosted = owned && (sender.platform || !sender.host);
-  if (sender.known || hosted || sender.nameFit === "domain" || (selfNamed && sender.nameFit !== "role")) {
+  if (
+    sender.known ||
+    hosted ||
+    sender.nameFit === "domain" ||
+    (selfNamed && sender.nameFit !== "role" && (sender.nameFit !== "none" || sender.domain.label.length > 6))
+  ) {
     const accounted = unaccounted.length === 0 ? all > 0 || sender.known : owned && linkCount(unaccounted) * 3 <= all;
     return accounted ? "consistent" : "plain";
   }
-  return sender.nameFit === "none" && owned && unaccounted.length === 0 ? "consistent" : "plain";
+  const automated = sender.nameFit === "none" && (sender.signed || /reply|notif/.test(sender.local));
+  return automated && owned && unaccounted.length === 0 ? "consistent" : "plain";
 }

@@ -16,12 +16,22 @@ export interface Destination {
   readonly abusedSuffix: boolean;
   readonly randomness: number;
   readonly imitates: string | null;
+  /** The domain is named to look like a place to sign in. */
+  readonly bait: boolean;
 }
 
 const MAX_HOSTS = 100;
 const TRACKING_NAME =
   /^(?:click|clicks|clk|link|links|ablink|track|tracking|trk|email|emails|e|em|el|l|t|r|go|view|url\d+|news|newsletter)(?:\.|$)/;
 const PRIVATE_ADDRESS = /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|169\.254\.|0\.0\.0\.0|\[::1\])/;
+
+function isBait(host: string): boolean {
+  const { label } = domainOf(host);
+  return (
+    label.includes("-") &&
+    /(?:^|-)(?:secure|login|logon|signin|verify|verification|unlock|webmail|password)(?:-|$)/.test(label)
+  );
+}
 
 function isOwn(host: string, sender: Sender): boolean {
   if (sender.free) return false;
@@ -69,6 +79,7 @@ export function readDestinations(links: readonly Link[], sender: Sender): Destin
       links,
       abusedSuffix: unfamiliar && standing !== "hosting" && hasAbusedSuffix(host),
       randomness: standing === "foreign" && !host.includes("xn--") ? randomness(domainOf(host).label) : 0,
+      bait: unfamiliar && isBait(host),
       imitates: unfamiliar && standing !== "own" ? imitatedBrand(host) : null,
     });
   }

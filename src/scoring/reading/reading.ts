@@ -52,13 +52,15 @@ function topicsIn(folded: string): Map<Topic, string[]> {
 /** Named in signatures and small print, by mail that is not about them. */
 const EVERYWHERE = /^(?:Facebook|LinkedIn|WhatsApp|TikTok|Microsoft|Avast|Adobe)$/;
 
-function mentionedBrand({ folded, foldedSubject, length }: Prose): Brand | null {
+const TOLD_AS_A_BRAND: readonly Topic[] = ["billing", "callback", "phone", "parcel", "verify", "lockout", "prize"];
+
+function mentionedBrand({ folded, foldedSubject, length }: Prose, topics: Reading["topics"]): Brand | null {
   const named = (text: string) =>
     findBrands(text)
       .filter(({ value }) => !value.ambiguous || /^(?:Amazon|Apple|Norton)$/.test(value.brand.name))
       .map(({ value }) => value.brand);
   const [leading] = named(folded.slice(0, foldedSubject.length + 250));
-  if (leading || length > 1500) return leading ?? null;
+  if (leading || length > 1500 || !TOLD_AS_A_BRAND.some((topic) => topics.has(topic))) return leading ?? null;
   return named(folded.replace(/0(?=[a-z])/g, "o")).find(({ name }) => !EVERYWHERE.test(name)) ?? null;
 }
 
@@ -85,6 +87,7 @@ export function read(message: Message, facts: Facts, protection: Protection): Re
     links.filter(({ host, url }) => !recipientHosts.includes(host) || url.length > host.length + 12),
     sender,
   );
+  const topics = topicsIn([sender.foldedName, prose.folded.slice(1)].join(""));
   const selfNamed = namesItself(sender, prose);
   const threaded = Boolean(headerValue(message.headers, "in-reply-to") || headerValue(message.headers, "references"));
   const quotes =
@@ -99,8 +102,8 @@ export function read(message: Message, facts: Facts, protection: Protection): Re
     recipientHosts,
     prose,
     destinations,
-    topics: topicsIn([sender.foldedName, prose.folded.slice(1)].join("")),
-    mentionedBrand: mentionedBrand(prose),
+    topics,
+    mentionedBrand: mentionedBrand(prose, topics),
     threaded,
     quotes,
     selfNamed,

@@ -83,6 +83,12 @@ export const linkRules: readonly Rule<Reading>[] = [
       )?.host ?? null,
   },
   {
+    code: "link_bait_domain",
+    category: "phishing",
+    description: "A link's domain is named to look like a place to sign in, such as secure-bank.example.",
+    check: ({ destinations }) => destinations.find(({ bait, imitates }) => bait && !imitates)?.host ?? null,
+  },
+  {
     code: "link_open_redirect",
     category: "phishing",
     description: "A link passes through a well-known site's redirector on its way to somewhere else.",

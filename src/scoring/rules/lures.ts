@@ -39,7 +39,9 @@ function lure(story: Topic[], pressure: Topic[]): Rule<Reading>["check"] {
     const told = phrases(reading, ...story);
     if (told.length === 0 || !isDoubtful(reading) || !leadsAstray(reading)) return null;
     const found = [...told, ...phrases(reading, ...pressure)];
-    return found.length >= (reading.coherence === "suspect" ? 2 : 3) ? quoted(found) : null;
+    return found.length >= (reading.coherence === "suspect" || reading.sender.nameFit === "role" ? 2 : 3)
+      ? quoted(found)
+      : null;
   };
 }
 

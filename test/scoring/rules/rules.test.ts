@@ -72,6 +72,7 @@ const cases: Record<string, [fires: Mail, quiet: Mail]> = {
     { from: paypal, ...linked("https://www.paypal.com/x") },
   ],
   link_false_subdomain: [linked("https://orchard.co.jp.tilebarn.com/"), linked("https://jp.tilebarn.com/")],
+  link_bait_domain: [linked("https://secure-tilebarn.com/"), linked("https://secure.tile-barn.com/")],
   link_open_redirect: [
     linked("https://www.google.com/url?q=https://tilebarn.com/x"),
     linked("https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Ftilebarn.com%2Fx"),
