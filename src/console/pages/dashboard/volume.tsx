@@ -13,10 +13,9 @@ const intervals = { "24h": "hour", "7d": "day", "30d": "day", "90d": "day", "365
 
 async function loadBars(path: string, signal: AbortSignal, honeypot_id?: string): Promise<Bar[]> {
   const series = (metric: string) => get<Timeseries>(`${path}&metric=${metric}`, signal);
-  const [all, ...threats] = await Promise.all([
-    series("total_emails"),
-    ...categories.map((category) => series(`${category}_count`)),
-  ]);
+  // One after another: for a honeypot each reads the same emails, which the first brings into the cache.
+  const all = await series("total_emails");
+  const threats = [await series("malware_count"), await series("phishing_count"), await series("spam_count")];
   const hourly = all.interval === "hour";
   return all.data.map(({ timestamp, value }, at) => {
     const [malware = 0, phishing = 0, spam = 0] = threats.map(
