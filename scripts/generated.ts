@@ -7,6 +7,7 @@ import { startAppliance } from "../src/appliance.ts";
 import { settingsWith } from "../src/config/load.ts";
 import { createLog } from "../src/config/log.ts";
 import { configSchema, exampleConfig, settingsPage } from "../src/config/reference.ts";
+import { TemplateFile } from "../src/reports/template-shapes.ts";
 import { db } from "../src/store/sql.ts";
 
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
@@ -36,6 +37,7 @@ export async function generatedFiles(): Promise<Record<string, string>> {
       "docs/settings.md": settingsPage(),
       "schema/config.schema.json": json(configSchema()),
       "schema/openapi.json": json(await openApi.json()),
+      "schema/report-template.schema.json": json(TemplateFile),
       "schema/database.sql": `${statements.map((row) => `${row.sql};`).join("\n\n")}\n`,
     };
   } finally {

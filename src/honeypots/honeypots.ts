@@ -83,7 +83,7 @@ export function createHoneypot(tx: Transaction, caller: Caller, given: NewHoneyp
 export function updateHoneypot(tx: Transaction, caller: Caller, id: string, changes: HoneypotChanges): Honeypot {
   const row = requireHoneypot(tx, id);
   const values = { ...columnsOf(changes), updated_at: Date.now() };
-  tx.run(db.updateTable("honeypots").set(values).where("id", "=", row.id));
+  tx.update("honeypots", row.id, values);
   audit(tx, caller, "honeypot.updated", id, { email_address: row.email_address, ...changes });
   return presentHoneypot({ ...row, ...values });
 }

@@ -143,7 +143,7 @@ function applyChange(tx: Transaction, entry: Retracted, change: Change): Recorde
     };
     if (Object.entries(columns).every(([name, value]) => email[name as keyof typeof columns] === value)) return email;
     const values = { ...columns, updated_at: Date.now() };
-    tx.run(db.updateTable("emails").set(values).where("id", "=", email.id));
+    tx.update("emails", email.id, values);
     return { ...email, ...values };
   });
   const attachments = analysis?.attachments ?? entry.attachments;

@@ -1,5 +1,5 @@
 import Database from "better-sqlite3";
-import type { Compilable, CompiledQuery, Insertable } from "kysely";
+import type { Compilable, CompiledQuery, Insertable, Updateable } from "kysely";
 import type { Tables } from "./tables.ts";
 
 export type Query<Row> = Compilable<Row> | CompiledQuery<Row>;
@@ -15,6 +15,7 @@ export interface Connection extends Reader {
   run(query: Query<unknown>): number;
   /** Returns the new row's id. */
   insert<Table extends keyof Tables>(table: Table, row: Insertable<Tables[Table]>): number;
+  update<Table extends keyof Tables>(table: Table, id: number, values: Updateable<Tables[Table]>): void;
   /** The cached statement for some SQL. */
   statement(sql: string): Database.Statement<unknown[]>;
   readonly sqlite: Database.Database;
@@ -56,6 +57,12 @@ export function connect(sqlite: Database.Database): Connection {
       const columns = Object.keys(row);
       const sql = `insert into ${table} ("${columns.join('","')}") values (?${",?".repeat(columns.length - 1)})`;
       return Number(statement(sql).run(Object.values(row)).lastInsertRowid);
+    },
+    update(table, id, values) {
+      statement(`update ${table} set "${Object.keys(values).join('" = ?, "')}" = ? where id = ?`).run(
+        Object.values(values),
+        id,
+      );
     },
   };
 }
