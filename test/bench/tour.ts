@@ -1,5 +1,7 @@
 // One call of every operation that queries.ts does not time. `round` keeps the names of each pass apart.
+import { plainMail } from "../support/mail.ts";
 import { until } from "../support/until.ts";
+import { TRAP } from "./load.ts";
 
 const range = (count) => [...Array(count).keys()];
 
@@ -56,7 +58,7 @@ async function intel(call, round) {
   await call("GET /v1/leaks/{id}/emails", [leak]);
   await call("PATCH /v1/leaks/{id}", [leak], { status: "acknowledged" });
   await call("POST /v1/leaks/{id}/expect", [leak], {
-    sender: senders.findLast((each) => each.sender.endsWith(".test")).sender,
+    sender: senders.findLast((each) => /^[\w.@-]+\.\w+$/.test(each.sender)).sender,
   });
 
   const [indicator] = await call("GET /v1/indicators?value=23.0.0.0");
@@ -120,14 +122,15 @@ async function reports(call, round) {
   await call("DELETE /api/v1/reports/{report_id}", [other]);
 }
 
-async function webhooks(call, url) {
-  const id = [(await call("POST /v1/webhooks", [], { url, events: ["threat.detected"] })).webhook_id];
+async function webhooks(call, url, { capture }) {
+  const id = [(await call("POST /v1/webhooks", [], { url, events: ["email.received"] })).webhook_id];
+  await capture(TRAP, plainMail());
   await call("GET /v1/webhooks");
   await call("GET /v1/webhooks/{id}", id);
   await call("PATCH /v1/webhooks/{id}", id, { filters: { min_score: 75 } });
   for (const action of ["test", "disable", "enable", "redeliver"]) await call(`POST /v1/webhooks/{id}/${action}`, id);
   const [delivery] = await call("GET /v1/webhooks/{id}/deliveries", id);
-  await call("POST /v1/webhooks/{id}/deliveries/{delivery_id}/redeliver", [...id, delivery.delivery_id ?? delivery.id]);
+  await call("POST /v1/webhooks/{id}/deliveries/{delivery_id}/redeliver", [...id, delivery.id]);
   await call("DELETE /v1/webhooks/{id}", id);
 }
 
@@ -158,7 +161,7 @@ export async function tour(call, round, sundew, webhookUrl) {
   await intel(call, round);
   await feeds(call, round, Object.keys(sundew.api.document.paths));
   await reports(call, round);
-  await webhooks(call, webhookUrl);
+  await webhooks(call, webhookUrl, sundew);
   await access(call, round, sundew.cli);
   for (const path of ["/v1/status", "/metrics", "/healthz", "/readyz", "/openapi.json"]) await call(`GET ${path}`);
 }
