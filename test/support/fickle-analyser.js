@@ -1,7 +1,9 @@
 // The real analysis process, except that a message can tell it to hang, crash or eat memory when its turn comes.
-import { createJobs } from "../../dist/pipeline/jobs.js";
-import { serveJobs } from "../../dist/pipeline/serve-jobs.js";
-import { unpack } from "../../dist/store/packing.js";
+import "tsx";
+
+const { createJobs } = await import("../../src/pipeline/jobs.ts");
+const { serveJobs } = await import("../../src/pipeline/serve-jobs.ts");
+const { unpack } = await import("../../src/store/packing.ts");
 
 const block = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
