@@ -1,7 +1,6 @@
-// npm run eval -- CORPUS_DIR
+// npm run build && npm run eval -- CORPUS_DIR
 // Every message is scored by a model that saw neither its source nor its sender's domain. Prints Markdown.
 import { readFileSync } from "node:fs";
-import { parseMessage } from "../../src/message/parse.ts";
 import { noFacts } from "../../src/scoring/facts.ts";
 import { decodeModel } from "../../src/scoring/model/shipped.ts";
 import { createScorer } from "../../src/scoring/scorer.ts";
@@ -61,9 +60,13 @@ function headline(name: string, results: readonly Result[]): string[] {
   ];
 }
 
+/** Times the built program, since the loader that runs this script slows the source down. */
 async function cpuPerMessage(folder: string): Promise<number> {
+  const built = (path: string) => import(new URL(`../../dist/${path}`, import.meta.url).href);
+  const { parseMessage }: typeof import("../../src/message/parse.ts") = await built("message/parse.js");
+  const scoring: typeof import("../../src/scoring/scorer.ts") = await built("scoring/scorer.js");
   const raws = corpusFiles(folder).map((file) => readFileSync(file));
-  const scorer = createScorer(defaultScoring, null);
+  const scorer = scoring.createScorer(defaultScoring, null);
   const before = process.cpuUsage();
   for (const raw of raws) scorer.score(await parseMessage(raw), noFacts);
   const { user, system } = process.cpuUsage(before);
