@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { packagePath } from "../../src/config/package.ts";
 import { modelFindings } from "../../src/scoring/judge.ts";
 import { rules } from "../../src/scoring/rules/all.ts";
-import { attachedThreat } from "../../src/scoring/scorer.ts";
+import { analysisPartial, attachedThreat } from "../../src/scoring/scorer.ts";
 import { shippedWeights } from "../../src/scoring/weights.ts";
 
 const SECTIONS: readonly (readonly [title: string, codes: RegExp])[] = [
@@ -23,7 +23,7 @@ export function ruleReference(): string {
       );
     return `## ${title}\n\n| Code | Category | Points | Meaning |\n|---|---|---|---|\n${rows.join("\n")}\n`;
   });
-  const others = [...Object.values(modelFindings), attachedThreat].map(
+  const others = [...Object.values(modelFindings), attachedThreat, analysisPartial].map(
     ({ code, description }) => `| \`${code}\` | ${description} |`,
   );
   return `# Rules

@@ -1,7 +1,7 @@
 // The header block of a message (RFC 5322 §2.2), read in one pass and without interpreting any value.
 import type { Header } from "./message.ts";
 
-export const MAX_HEADER_BYTES = 768 * 1024;
+const MAX_HEADER_BYTES = 768 * 1024;
 
 export interface HeaderBlock {
   /** In order and unfolded, with one character for each byte. */

@@ -20,6 +20,13 @@ export const attachedThreat = {
   description: "An attached message is spam or phishing, and the score is raised to match it.",
 } as const;
 
+export const analysisPartial = {
+  code: "analysis_partial",
+  category: "malware",
+  points: 0,
+  description: "A limit left part of the message unread.",
+} as const;
+
 /** `learned` is what `sundew train` added to the shipped model. */
 export function createScorer(
   settings: Settings["scoring"],
@@ -52,7 +59,9 @@ export function createScorer(
         evidence: evidenceFrom(`"${inner.subject.slice(0, 100)}": ${codes}`),
       });
     }
-    return { scores, findings: findings.sort((a, b) => b.points - a.points), complete: message.limitsHit.length === 0 };
+    const complete = message.limitsHit.length === 0;
+    if (!complete) findings.push({ ...analysisPartial, evidence: evidenceFrom(message.limitsHit.join(", ")) });
+    return { scores, findings: findings.sort((a, b) => b.points - a.points), complete };
   }
 
   return {

@@ -97,6 +97,12 @@ describe("the scorer", () => {
     expect(findings[0]).to.include({ code: "attached_threat", category: "phishing" });
   });
 
+  it("names the limit that made an analysis partial", async () => {
+    const { complete, findings } = await scored({ text: "word\n".repeat(220_000) });
+    expect(complete).to.equal(false);
+    expect(findings.at(-1)).to.include({ code: "analysis_partial", points: 0, evidence: "body length" });
+  });
+
   it("gives whole scores from 0 to 100, and findings that add up to any of 25 or more", async () => {
     const piece = fc.oneof(
       fc.string({ unit: "binary" }),
