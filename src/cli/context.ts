@@ -4,9 +4,10 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Core } from "../appliance/core.ts";
 import { loadSettings } from "../config/load.ts";
 import type { Settings } from "../config/settings.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { databasePath } from "../store/open.ts";
 import { openStore, type Store } from "../store/store.ts";
-import { ownCommand, remark, shellWord } from "./terminal.ts";
+import { ownCommand, remark } from "./terminal.ts";
 
 export interface JsonOption {
   readonly json?: boolean;

@@ -3,6 +3,7 @@ import { openCore } from "../appliance/core.ts";
 import { type Appliance, startAppliance } from "../appliance.ts";
 import { createLog } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { DEMO_ADMIN, openDoors } from "../demo/access.ts";
 import { fillDemo } from "../demo/fill.ts";
 import { prepareDemoFolder, writeDemoConfig } from "../demo/folder.ts";
@@ -11,7 +12,7 @@ import { db } from "../store/sql.ts";
 import { type JsonOption, jsonOption, wholeNumber } from "./context.ts";
 import { startProgress } from "./progress.ts";
 import { stopOnSignal } from "./running.ts";
-import { counted, ownCommand, printJson, shellWord } from "./terminal.ts";
+import { counted, ownCommand, printJson } from "./terminal.ts";
 
 interface Options extends JsonOption {
   readonly dataDir?: string;

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { audit } from "../access/audit.ts";
 import { cliCaller } from "../access/permissions.ts";
 import { Failure } from "../config/failure.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { createImporter } from "../emails/importing.ts";
 import { normaliseAddress } from "../honeypots/address.ts";
 import { requireHoneypot } from "../honeypots/honeypots.ts";
@@ -10,7 +11,7 @@ import { matchRecipient } from "../honeypots/match.ts";
 import type { Reader } from "../store/connection.ts";
 import { type JsonOption, jsonOption, withCore } from "./context.ts";
 import { eachMessage } from "./each-message.ts";
-import { counted, printJson, shellWord } from "./terminal.ts";
+import { counted, printJson } from "./terminal.ts";
 
 export function define(command: Command): void {
   command

@@ -6,10 +6,11 @@ import { createUser } from "../access/users.ts";
 import { codeOf, Failure } from "../config/failure.ts";
 import { configPath, loadSettings } from "../config/load.ts";
 import { exampleConfig } from "../config/reference.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { normaliseDomain } from "../honeypots/address.ts";
 import { openStore } from "../store/store.ts";
 import { invocationOf, type JsonOption, jsonOption, sourcesOf } from "./context.ts";
-import { printJson, shellWord } from "./terminal.ts";
+import { printJson } from "./terminal.ts";
 
 interface Options extends JsonOption {
   readonly domain?: string;

@@ -1,3 +1,5 @@
+import { shellWord } from "../config/shell-word.ts";
+
 /** Text from mail can hold escape sequences, and marks that reverse what follows. They are shown as U+FFFD. */
 export function printable(text: string): string {
   return text.replace(/[\t\r\n]+/g, " ").replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu, "\ufffd");
@@ -23,8 +25,4 @@ export function ownCommand(): string {
   const script = process.argv[1] ?? "";
   if (!script.endsWith(".js")) return "sundew";
   return `node ${shellWord(script.startsWith(`${process.cwd()}/`) ? script.slice(process.cwd().length + 1) : script)}`;
-}
-
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -5,12 +5,13 @@ import { cliCaller, roles, SYSTEM_USER } from "../access/permissions.ts";
 import { createLoginLink } from "../access/sign-in.ts";
 import { NewUser, type User, UserChanges, userList } from "../access/user-shapes.ts";
 import { createUser, removeUser, requireUserByEmail, updateUser } from "../access/users.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { publicUrlOf } from "../http/server.ts";
 import { validated } from "../http/validate.ts";
 import type { Reader } from "../store/connection.ts";
 import { invocationOf, type JsonOption, jsonOption, withStore } from "./context.ts";
 import { printTable } from "./table.ts";
-import { printJson, remark, shellWord } from "./terminal.ts";
+import { printJson, remark } from "./terminal.ts";
 
 type Options = JsonOption & UserChanges;
 

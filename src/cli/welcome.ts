@@ -4,12 +4,12 @@ import { createKey } from "../access/keys.ts";
 import { systemCaller } from "../access/permissions.ts";
 import type { Appliance } from "../appliance.ts";
 import { version } from "../config/package.ts";
+import { shellWord } from "../config/shell-word.ts";
 import { createHoneypot } from "../honeypots/honeypots.ts";
 import { localHost } from "../http/server.ts";
 import { getMeta, setMeta } from "../store/meta.ts";
 import { db } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
-import { shellWord } from "./terminal.ts";
 
 interface Audience {
   /** How to run Sundew on the same data. */

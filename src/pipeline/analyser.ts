@@ -36,8 +36,9 @@ export interface AnalyserEvents {
   onEnd(innocent: readonly Task[]): void;
 }
 
-/** The pool fills every core, so V8's helper threads and its deepest inlining cost more CPU than they save. */
-const V8_TUNING = ["--single-threaded-gc", "--max-inlined-bytecode-size-cumulative=150"];
+// Under load every core is busy, so V8's helper threads and its deepest inlining cost more CPU than they save.
+export const SHALLOW_INLINING = "--max-inlined-bytecode-size-cumulative=150";
+const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
 const NICENESS = 10;
 const WATCH_MS = 100;
 const START_LIMIT_MS = 60_000;

@@ -5,7 +5,7 @@ export interface Recorder<T> {
   add(item: T, alone?: boolean): Promise<void>;
 }
 
-const MAX_WAIT_MS = 50;
+const MAX_WAIT_MS = 120;
 
 /** A batch is written at once unless `moreComing`, so a quiet appliance adds no delay. */
 export function createRecorder<T>(

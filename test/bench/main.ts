@@ -7,6 +7,7 @@ import { Argument, Command } from "commander";
 import { packagePath } from "../../src/config/package.ts";
 import { everyEndpoint } from "./api.ts";
 import { everyCommand } from "./commands.ts";
+import { consolePages } from "./console.ts";
 import { againstPeers, otherLoads } from "./ingest.ts";
 import { loadCorpus } from "./mail.ts";
 import { underPressure } from "./pressure.ts";
@@ -21,6 +22,7 @@ const suites = {
   api: everyEndpoint,
   pressure: underPressure,
   commands: everyCommand,
+  console: consolePages,
 };
 const ifThere = (path) => (existsSync(packagePath(path)) ? packagePath(path) : undefined);
 

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { shellWord } from "../../config/shell-word.ts";
 import { contentOf, exchange } from "../api/http.ts";
 import { session, signIn } from "../api/session.ts";
 import { href, navigate, place } from "../state/router.ts";
@@ -6,7 +7,6 @@ import { Brand } from "../ui/brand.tsx";
 import { Snippet } from "../ui/copy.tsx";
 import { Field, Form, type Values } from "../ui/form.tsx";
 import { useTitle } from "../ui/layout.tsx";
-import { shellWord } from "../ui/shell-word.ts";
 import { Notice } from "../ui/states.tsx";
 
 export function SignIn() {

@@ -1,3 +1,4 @@
+import { shellWord } from "../../../config/shell-word.ts";
 import { send } from "../../api/client.ts";
 import { useList } from "../../api/list.ts";
 import { currentUser, resumeSession } from "../../api/session.ts";
@@ -9,7 +10,6 @@ import { Field, type Values } from "../../ui/form.tsx";
 import { timeZone, timeZones, words } from "../../ui/format.ts";
 import { Screen } from "../../ui/layout.tsx";
 import { List } from "../../ui/list.tsx";
-import { shellWord } from "../../ui/shell-word.ts";
 import { Empty } from "../../ui/states.tsx";
 import { Foreign, Pair, Time } from "../../ui/text.tsx";
 import { toast } from "../../ui/toast.tsx";

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { shellWord } from "../../../config/shell-word.ts";
 import { useQuery } from "../../api/query.ts";
 import { can } from "../../api/session.ts";
 import type { Honeypot, Page, Status } from "../../api/types.ts";
@@ -6,7 +7,6 @@ import { href } from "../../state/router.ts";
 import { Button } from "../../ui/button.tsx";
 import { Snippet } from "../../ui/copy.tsx";
 import { Icon } from "../../ui/icon.tsx";
-import { shellWord } from "../../ui/shell-word.ts";
 import { Loaded } from "../../ui/states.tsx";
 import { editHoneypot } from "../honeypots/form.tsx";
 

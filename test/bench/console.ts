@@ -1,7 +1,8 @@
-// A benchmark suite: how long each page takes from a reload until all its data is on the screen.
-import { withCopyOf } from "../bench/database.ts";
-import { median, printTable, repeat } from "../bench/report.ts";
-import { launchChromium, signedInTab } from "./browser.ts";
+// How long each page takes from a reload until all its data is on the screen.
+
+import { launchChromium, signedInTab } from "../console/browser.ts";
+import { withCopyOf } from "./database.ts";
+import { median, printTable, repeat } from "./report.ts";
 
 /** Runs in the page. The clock starts at navigation, so it takes in the sign-in's renewal. */
 const WATCH = `window.shown = new Promise((resolve) => {
