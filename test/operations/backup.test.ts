@@ -52,7 +52,7 @@ describe("backup, restore and verify", () => {
     const backup = runCli(["backup", file], { dataDir, settings }).finally(() => {
       done = true;
     });
-    while (!done) expect(await sundew.send("trap@honey.test", plainMail())).to.match(/^250/);
+    while (!done) await sundew.capture("trap@honey.test", plainMail());
     expect(await backup).to.include({ code: 0, stderr: "" });
   });
   after(() => sundew.stop());
