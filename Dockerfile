@@ -21,8 +21,7 @@ RUN npm pack --loglevel=warn && mkdir /app && tar -xzf sundew-*.tgz -C /app --st
 
 FROM ${BASE_IMAGE}
 LABEL org.opencontainers.image.title="Sundew" \
-      org.opencontainers.image.description="A self-hosted email honeypot" \
-      org.opencontainers.image.licenses="MIT"
+      org.opencontainers.image.description="A self-hosted email honeypot"
 COPY --from=dependencies /app/node_modules /app/node_modules
 COPY --from=build /app /app
 RUN chmod 755 /app/bin/sundew.js \

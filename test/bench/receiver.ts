@@ -1,10 +1,10 @@
-// The receiver alone, with default settings and a store that does nothing: node --import tsx test/smtp/bench.ts
+// The receiver alone, with default settings and a store that does nothing: node --import tsx test/bench/receiver.ts
 // Each scenario gets a receiver in a process of its own, so that the CPU time and memory are not the clients'.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
+import { cleanUp, NOTE, receiverWith, TRAP } from "../smtp/harness.ts";
 import { openSmtp, sendMail } from "../support/smtp-client.ts";
-import { cleanUp, NOTE, receiverWith, TRAP } from "./harness.ts";
 
 const MB = 2 ** 20;
 const LINE = `${"x".repeat(76)}\r\n`;
