@@ -32,6 +32,8 @@ export interface Analyser {
 
 export interface AnalyserEvents {
   onProgress(): void;
+  /** Its current job is taking long, and these wait behind it. */
+  onSlow(behind: readonly Task[]): void;
   /** `innocent` are the tasks that it had not begun. */
   onEnd(innocent: readonly Task[]): void;
 }
@@ -39,7 +41,9 @@ export interface AnalyserEvents {
 // Under load every core is busy, so V8's helper threads and its deepest inlining cost more CPU than they save.
 export const SHALLOW_INLINING = "--max-inlined-bytecode-size-cumulative=150";
 const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
-const NICENESS = 10;
+/** Nothing should wait behind a job that has taken this long. */
+export const SLOW_MS = 500;
+const NICENESS = 5;
 const WATCH_MS = 100;
 const START_LIMIT_MS = 60_000;
 
@@ -88,6 +92,8 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
       lose("Checking its sender took too long.");
     } else if (residentBytes(child.pid) > max_memory) {
       lose(`It needed more than ${Math.round(max_memory / 2 ** 20)} MB of memory.`);
+    } else if (tasks.length > 1 && now - since > SLOW_MS) {
+      events.onSlow(tasks.slice(1));
     } else if (tasks.length + traces.size === 0) {
       clearInterval(watch);
       watch = undefined;

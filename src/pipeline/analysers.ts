@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { Failure } from "../config/failure.ts";
 import type { Settings } from "../config/settings.ts";
-import { type Analyser, startAnalyser, type Task } from "./analyser.ts";
+import { type Analyser, SLOW_MS, startAnalyser, type Task } from "./analyser.ts";
 import type { JobInput, JobName, JobOutput, Mail, Setup } from "./jobs.ts";
 
 export type RunJob = <Name extends JobName>(name: Name, mail: Mail, input: JobInput<Name>) => Promise<JobOutput<Name>>;
@@ -24,14 +24,13 @@ export interface Analysers {
 /** Jobs are sent ahead, so that a process has work while this thread is in a commit. */
 const SENT_AHEAD = 24;
 const LARGE = 2 ** 20;
-/** Nothing is queued behind a job that has taken this long. */
-const SLOW_MS = 500;
 const IDLE_MS = 20_000;
 
 export function createAnalysers(settings: Settings, learned: Uint8Array | null, entry?: string): Analysers {
   const size = settings.analysis.processes || Math.min(availableParallelism(), 4);
   const pool: Analyser[] = [];
   const waiting: Task[] = [];
+  const sentTwice = new WeakSet<Task>();
   let setup: Setup = { settings, learned };
   let lone: Analyser | undefined;
   let loneTurn: Promise<unknown> = Promise.resolve();
@@ -44,7 +43,13 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
       waiting.unshift(...innocent);
       dispatch();
     };
-    const analyser = startAnalyser(setup, { onProgress: dispatch, onEnd }, entry);
+    // What has been sent can't be taken back, so another process gets it too. The first answer counts.
+    const onSlow = (behind: readonly Task[]) => {
+      if (pool.length === size && !pool.some(hasRoom)) return;
+      waiting.unshift(...behind.filter((task) => !sentTwice.has(task) && sentTwice.add(task)));
+      dispatch();
+    };
+    const analyser = startAnalyser(setup, { onProgress: dispatch, onSlow, onEnd }, entry);
     // In a burst, senders are answered first and scoring catches up. A lone retry keeps its full share of the time.
     analyser.giveWay();
     pool.push(analyser);
@@ -85,7 +90,7 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
     loneTurn = loneTurn.then(async () => {
       if (stopped) return task.reject(stopped);
       await new Promise((resolve, reject) => {
-        lone = startAnalyser(setup, { onProgress() {}, onEnd() {} }, entry);
+        lone = startAnalyser(setup, { onProgress() {}, onSlow() {}, onEnd() {} }, entry);
         lone.send({ request: task.request, resolve, reject });
       }).then(task.resolve, task.reject);
       lone?.stop(new Error("done"));

@@ -81,6 +81,14 @@ describe("the pipeline", () => {
     });
   }
 
+  it("does not keep mail waiting behind a message that hangs", async () => {
+    core = openTestCore({ "analysis.processes": 2, "analysis.timeout": "10m" });
+    await queue(arrival("poison", "PLEASE HANG"), arrival("after 1"), arrival("after 2"));
+    start();
+    await until(() => emails().length === 2);
+    expect(emails().map((each) => each.subject)).to.have.members(["after 1", "after 2"]);
+  });
+
   it("stops trying a message that was in hand at one restart after another", async () => {
     core = openTestCore();
     await queue(arrival("once"), arrival("always"));
