@@ -1,7 +1,7 @@
 // The text of docs/rules.md. Run this file to rewrite it: node --import tsx scripts/model/rule-reference.ts
 import { writeFileSync } from "node:fs";
 import { packagePath } from "../../src/config/package.ts";
-import { modelFindings } from "../../src/scoring/judge.ts";
+import { modelFindings, sharedPoints } from "../../src/scoring/judge.ts";
 import { rules } from "../../src/scoring/rules/all.ts";
 import { analysisPartial, attachedThreat } from "../../src/scoring/scorer.ts";
 import { shippedWeights } from "../../src/scoring/weights.ts";
@@ -23,7 +23,7 @@ export function ruleReference(): string {
       );
     return `## ${title}\n\n| Code | Category | Points | Meaning |\n|---|---|---|---|\n${rows.join("\n")}\n`;
   });
-  const others = [...Object.values(modelFindings), attachedThreat, analysisPartial].map(
+  const others = [...Object.values(modelFindings), sharedPoints, attachedThreat, analysisPartial].map(
     ({ code, description }) => `| \`${code}\` | ${description} |`,
   );
   return `# Rules

@@ -35,10 +35,32 @@ export function judge(
   const kind = phishingPoints >= THREAT || (lean >= 0 && !outright) ? "phishing" : "spam";
   const scores = {
     malware: bounded(pointsFor(findings, "malware")),
-    phishing: kind === "phishing" ? total : Math.min(THREAT - 1, bounded(total * sigmoid(lean))),
+    phishing:
+      kind === "phishing"
+        ? total
+        : Math.min(THREAT - 1, total, bounded(Math.max(phishingPoints, total * sigmoid(lean)))),
     spam: kind === "spam" ? total : Math.min(total, bounded(points + spamPoints)),
   };
   if (points === 0 || total < severityFloors.low) return { scores, findings };
   const evidence = evidenceFrom(explain(model, reading, features));
   return { scores, findings: [{ ...modelFindings[kind], points, evidence }, ...findings] };
+}
+
+export const sharedPoints = {
+  code: "shared_points",
+  description: "Spam and phishing findings also count towards each other's score.",
+} as const;
+
+/** What each score from 25 up owes to the other category, so that its own findings add up to it. */
+export function carriedOver(scores: Scores, findings: readonly Finding[]): Finding[] {
+  return (
+    [
+      ["phishing", "spam"],
+      ["spam", "phishing"],
+    ] as const
+  ).flatMap(([category, other]) => {
+    const points = scores[category] - pointsFor(findings, category);
+    if (scores[category] < severityFloors.low || points <= 0) return [];
+    return [{ ...sharedPoints, category, points, evidence: `from the ${other} findings` }];
+  });
 }

@@ -3,7 +3,7 @@ import type { Settings } from "../config/settings.ts";
 import type { Message } from "../message/message.ts";
 import { createAssessor, evidenceFrom } from "./assess.ts";
 import { type Facts, noFacts } from "./facts.ts";
-import { judge, pointsFor } from "./judge.ts";
+import { carriedOver, judge, pointsFor } from "./judge.ts";
 import { decodeAddition } from "./model/addition.ts";
 import type { Example } from "./model/learn.ts";
 import { type ShippedModel, shippedModel } from "./model/shipped.ts";
@@ -65,7 +65,10 @@ export function createScorer(
   }
 
   return {
-    score,
+    score(message, facts) {
+      const verdict = score(message, facts);
+      return { ...verdict, findings: [...verdict.findings, ...carriedOver(verdict.scores, verdict.findings)] };
+    },
     example(message, facts) {
       const { features, findings } = assess(message, facts);
       return { features, points: pointsFor(findings, "spam", "phishing") };

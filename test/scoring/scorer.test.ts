@@ -110,9 +110,12 @@ describe("the scorer", () => {
     );
     const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(""));
     const property = fc.asyncProperty(text, text, text, async (name, subject, html) => {
-      const { scores, findings, threatScore } = await scored({ from: `${name} <a@tilebarn.com>`, subject, html });
+      const { scores, findings } = await scored({ from: `${name} <a@tilebarn.com>`, subject, html });
       for (const score of Object.values(scores)) expect(score).to.be.within(0, 100).and.satisfy(Number.isInteger);
-      if (threatScore >= 25) expect(findings.reduce((sum, { points }) => sum + points, 0)).to.be.at.least(threatScore);
+      for (const [category, score] of Object.entries(scores)) {
+        const sum = findings.reduce((total, each) => total + (each.category === category ? each.points : 0), 0);
+        if (score >= 25) expect(Math.min(100, sum)).to.equal(score);
+      }
       for (const { evidence } of findings) expect(evidence).to.match(/^[^\p{Cc}\p{Cs}]{1,301}$/u);
     });
     await fc.assert(property, { seed: 3, numRuns: 150 });
