@@ -1,9 +1,10 @@
 // Starts a peer through the script that --peers names: `SCRIPT start FOLDER NAME` and `SCRIPT stop FOLDER`.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { request } from "node:http";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const ports = { postfix: 2601, mailpit: 2602, mailpitHttp: 8602, rspamdScan: 11333, rspamdLearn: 11334 };
@@ -25,14 +26,15 @@ export async function withPeer(script, name, work, kept = undefined) {
 /** Posts each body to Rspamd, so many at a time. */
 export async function postAll(url, bodies, connections) {
   const rest = bodies.values();
-  const post = (body) =>
-    new Promise((resolve, reject) => {
-      request(url, { method: "POST", agent: false }, (response) =>
-        response.resume().on("end", () => resolve(response.statusCode)),
-      )
-        .on("error", reject)
-        .end(body);
-    });
+  const { port, pathname } = new URL(url);
+  // Over a bare socket, since Rspamd sends a body with its 204, which Node's HTTP client refuses.
+  async function post(body) {
+    const socket = connect({ host: "127.0.0.1", port: Number(port), noDelay: true });
+    socket.write(
+      Buffer.concat([Buffer.from(`POST ${pathname} HTTP/1.0\r\nContent-Length: ${body.length}\r\n\r\n`), body]),
+    );
+    return Number((await text(socket)).slice(9, 12));
+  }
   const statuses = [];
   await Promise.all(
     Array.from({ length: connections }, async () => {

@@ -67,7 +67,8 @@ describe("sundew train", () => {
   });
 
   it("refuses a model that reverses other senders' verdicts, unless it is forced", async () => {
-    for (const n of [1, 2, 3, 4, 5]) await captureAs(note(n, `sender-${n}.test`), "spam");
+    // With so many senders, the text is all that the labelled messages share.
+    for (let n = 1; n <= 20; n++) await captureAs(note(n, `sender-${n}.test`), "spam");
     const others = ["alder", "birch", "cedar"].map((word) => note(1, `${word}.test`));
     for (const raw of others) await sundew.capture(TRAP, raw);
     // Mail of a labelled campaign is meant to follow its labels, so these must belong to none.
