@@ -229,7 +229,7 @@ CREATE INDEX emails_envelope_from ON emails (envelope_from);
 
 CREATE INDEX emails_from ON emails (from_address);
 
-CREATE INDEX emails_honeypot ON emails (honeypot_id);
+CREATE INDEX emails_honeypot ON emails (honeypot_id, received_at);
 
 CREATE INDEX emails_id ON emails (id);
 
@@ -373,6 +373,10 @@ CREATE TABLE indicators (
 CREATE INDEX indicators_count ON indicators (type, message_count);
 
 CREATE INDEX indicators_last_seen ON indicators (type, last_seen);
+
+CREATE INDEX indicators_latest ON indicators (last_seen);
+
+CREATE INDEX indicators_type ON indicators (type);
 
 CREATE TABLE key_usage (
   key_id INTEGER NOT NULL REFERENCES api_keys (id) ON DELETE CASCADE,

@@ -1,12 +1,13 @@
 // Builds the program into dist/. Node spends longer finding a thousand small modules than running them, so Sundew's own
 // are joined, with those of the two libraries that have hundreds. Every output file lies one folder below dist/, as
 // src/config/package.ts expects.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const JOINED = ["kysely", "typebox"];
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
+rmSync("dist/chunks", { recursive: true, force: true });
 await build({
   entryPoints: ["src/cli/main.ts", "src/workers/*.ts"],
   outdir: "dist",

@@ -43,6 +43,8 @@ CREATE TABLE indicators (
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX indicators_type ON indicators (type);
+CREATE INDEX indicators_latest ON indicators (last_seen);
 CREATE INDEX indicators_last_seen ON indicators (type, last_seen);
 CREATE INDEX indicators_count ON indicators (type, message_count);
 

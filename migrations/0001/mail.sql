@@ -104,7 +104,7 @@ CREATE TABLE emails (
 -- Counting a range of ids through the table itself would read every row whole.
 CREATE INDEX emails_id ON emails (id);
 CREATE INDEX emails_message ON emails (message_id);
-CREATE INDEX emails_honeypot ON emails (honeypot_id);
+CREATE INDEX emails_honeypot ON emails (honeypot_id, received_at);
 CREATE INDEX emails_campaign ON emails (campaign_id);
 CREATE INDEX emails_received ON emails (received_at);
 CREATE INDEX emails_created ON emails (created_at);

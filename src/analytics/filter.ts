@@ -9,7 +9,6 @@ import type { Span } from "../http/time.ts";
 import { type ThreatType, threatTypes } from "../scoring/verdict.ts";
 import type { Reader } from "../store/connection.ts";
 import { among, db, prepared } from "../store/sql.ts";
-import { DAY } from "./grains.ts";
 
 const score = Type.Integer({ minimum: 0, maximum: 100 });
 
@@ -89,10 +88,10 @@ export function matching(span: Span, filter: Filter): RawBuilder<SqlBool> {
   return sql`received_at >= ${span.start} and received_at < ${span.end} and ${passing(filter)}`;
 }
 
-/** What follows `from`. Over a long span, one honeypot's mail is found faster by honeypot than by time. */
+/** What follows `from`. One honeypot's mail has an index of its own. */
 export function emailsIn(span: Span, filter: Filter): RawBuilder<unknown> {
   const [only, ...others] = filter.honeypots ?? [];
-  if (only === undefined || others.length > 0 || span.end - span.start <= 2 * DAY) {
+  if (only === undefined || others.length > 0) {
     return sql`emails where ${matching(span, filter)}`;
   }
   return sql`emails indexed by emails_honeypot where honeypot_id = ${only} and ${matching(span, filter)}`;

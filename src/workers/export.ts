@@ -1,7 +1,10 @@
 import { PassThrough } from "node:stream";
 import { workerData } from "node:worker_threads";
 import { type ExportJob, writeExport } from "../analytics/export-file.ts";
+import { runInBackground } from "../config/priority.ts";
 import { connectReadOnly } from "../store/connection.ts";
+
+runInBackground();
 
 const { path, job } = workerData as { path: string; job: ExportJob };
 const connection = connectReadOnly(path);

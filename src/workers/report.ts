@@ -1,8 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../config/failure.ts";
+import { runInBackground } from "../config/priority.ts";
 import type { Order } from "../reports/job.ts";
 import { produce } from "../reports/produce.ts";
 import { connectReadOnly } from "../store/connection.ts";
+
+runInBackground();
 
 const order = workerData as Order;
 try {

@@ -16,7 +16,7 @@ export interface Column {
   readonly takes: string;
   /** What it sorts by. Absent for a field that holds several values. */
   readonly order?: Sql;
-  /** Its matches lie together in the table, as those of a time range do. */
+  /** Its matches may be few, or all far from the start of the table, as those of a range can. */
   readonly clustered?: boolean;
   /** Throws BadFilter. */
   where(filter: Filter): Condition;
@@ -98,7 +98,7 @@ export function number(source: string | Sql): Column {
   const value = refer(source);
   const parse = (operand: string) =>
     /^\s*-?\d+(\.\d+)?\s*$/.test(operand) ? Number(operand) : bad("a number", operand);
-  return scalar(value, "a number", parse, sql`cast(${value} as text)`);
+  return { ...scalar(value, "a number", parse, sql`cast(${value} as text)`), clustered: true };
 }
 
 export function boolean(source: string | Sql): Column {
@@ -143,13 +143,18 @@ export function choice(source: string | Sql, values: readonly string[], ranked?:
   const parse = (operand: string) =>
     values.find((each) => each === operand.trim().toLowerCase()) ?? bad(takes, operand);
   const plain = scalar(value, takes, parse);
-  if (!ranked) return plain;
   const where = (filter: Filter): Condition => {
-    if (!Object.hasOwn(signs, filter.operator)) return plain.where(filter);
-    const edge = values.indexOf(parse(filter.operand)) + Number(filter.operator === "gt" || filter.operator === "lte");
-    return sql`${value} in ${among(filter.operator.startsWith("g") ? values.slice(edge) : values.slice(0, edge))}`;
+    const { operator, operand } = filter;
+    // Naming the other values lets the index be searched, where a negation would scan it.
+    if (operator === "ne" || operator === "nin") {
+      const excluded = (operator === "ne" ? [operand] : operand.split(",")).map(parse);
+      return sql`${value} in ${among(values.filter((each) => !excluded.includes(each)))} or ${value} is null`;
+    }
+    if (!ranked || !Object.hasOwn(signs, operator)) return plain.where(filter);
+    const edge = values.indexOf(parse(operand)) + Number(operator === "gt" || operator === "lte");
+    return sql`${value} in ${among(operator.startsWith("g") ? values.slice(edge) : values.slice(0, edge))}`;
   };
-  return { takes, order: sql.ref(ranked), where };
+  return { takes, order: ranked ? sql.ref(ranked) : value, where };
 }
 
 /** Lets `null` stand for a missing value with `eq` and `ne`. */
