@@ -1,11 +1,16 @@
-// npm run build && npm run eval -- CORPUS_DIR
+// npm run eval -- CORPUS_DIR
 // Every message is scored by a model that saw neither its source nor its sender's domain. Prints Markdown.
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { buildSync } from "esbuild";
+import { packagePath } from "../../src/config/package.ts";
+import { V8_TUNING } from "../../src/pipeline/analyser.ts";
 import { noFacts } from "../../src/scoring/facts.ts";
 import { decodeModel } from "../../src/scoring/model/shipped.ts";
 import { createScorer } from "../../src/scoring/scorer.ts";
 import { rate, type Scores, THREAT } from "../../src/scoring/verdict.ts";
-import { corpusFiles, corpusFolder, readCorpus } from "./corpus.ts";
+import { corpusFolder, readCorpus } from "./corpus.ts";
 import { FOLD_COUNT, foldOf, isCommercial, isModern } from "./sources.ts";
 import { defaultScoring, type Prepared, prepare, train } from "./training.ts";
 import { writtenExamples } from "./written.ts";
@@ -60,23 +65,17 @@ function headline(name: string, results: readonly Result[]): string[] {
   ];
 }
 
-/** Times the built program, since the loader that runs this script slows the source down. */
-async function cpuPerMessage(folder: string): Promise<number> {
-  const built = (path: string) => import(new URL(`../../dist/${path}`, import.meta.url).href);
-  const { parseMessage }: typeof import("../../src/message/parse.ts") = await built("message/parse.js");
-  const scoring: typeof import("../../src/scoring/scorer.ts") = await built("scoring/scorer.js");
-  const raws = corpusFiles(folder).map((file) => readFileSync(file));
-  const scorer = scoring.createScorer(defaultScoring, null);
-  const before = process.cpuUsage();
-  for (const raw of raws) scorer.score(await parseMessage(raw), noFacts);
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000 / raws.length;
+/** Built and run as an analysis process is, since the loader that runs this script slows the source down. */
+function printCpuTime(folder: string): void {
+  const outfile = packagePath("dist/timing/timing.js");
+  const entryPoints = [packagePath("scripts/model/timing.ts")];
+  buildSync({ entryPoints, outfile, bundle: true, packages: "external", format: "esm", platform: "node" });
+  execFileSync(process.execPath, [...V8_TUNING, outfile, folder], { stdio: "inherit" });
+  rmSync(dirname(outfile), { recursive: true });
 }
 
 const folder = corpusFolder();
-console.log(
-  `Parsing and scoring: ${(await cpuPerMessage(folder)).toFixed(2)} ms of CPU a message, warm-up included.\n`,
-);
+printCpuTime(folder);
 
 const corpus = prepare(await readCorpus(folder));
 const written = prepare(await writtenExamples());

@@ -40,7 +40,7 @@ export interface AnalyserEvents {
 
 // Under load every core is busy, so V8's helper threads and its deepest inlining cost more CPU than they save.
 export const SHALLOW_INLINING = "--max-inlined-bytecode-size-cumulative=150";
-const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
+export const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
 /** Nothing should wait behind a job that has taken this long. */
 export const SLOW_MS = 500;
 const NICENESS = 5;
