@@ -1,9 +1,9 @@
 // One analysis process, watched from outside: it is killed when a job overruns its time or the process its memory.
 import { fork } from "node:child_process";
 import { readFileSync, writeFile } from "node:fs";
-import { getPriority, setPriority } from "node:os";
 import { Failure } from "../config/failure.ts";
 import { workerPath } from "../config/package.ts";
+import { lowerPriority } from "../config/priority.ts";
 import type { JobReply, JobRequest, Setup } from "./jobs.ts";
 
 /** The message made a job throw, hang or crash. */
@@ -43,7 +43,6 @@ export const SHALLOW_INLINING = "--max-inlined-bytecode-size-cumulative=150";
 export const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
 /** Nothing should wait behind a job that has taken this long. */
 export const SLOW_MS = 500;
-const NICENESS = 5;
 const WATCH_MS = 100;
 const START_LIMIT_MS = 60_000;
 
@@ -136,7 +135,7 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
       post(task.request);
     },
     giveWay() {
-      if (child.pid) setPriority(child.pid, Math.min(getPriority() + NICENESS, 19));
+      if (child.pid) lowerPriority(child.pid);
     },
     configure: post,
     stop: (reason) => end(reason, true),

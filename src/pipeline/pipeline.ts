@@ -17,7 +17,7 @@ import { createTurns, HUGE } from "./turns.ts";
 export interface Pipeline {
   /** Resolves with the message's id once it is synced to disk. */
   accept(arrival: Arrival): Promise<number>;
-  /** Takes no more from the queue, and gives the messages in hand this long. The rest wait for the next start. */
+  /** Works on through the queue for at most this long. The rest waits for the next start. */
   stop(graceMs: number): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
 // The real binary, from SMTP to the feeds, with real SPF results and the programs that consume a feed.
-import { execFile, spawn, spawnSync } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { hash } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
@@ -13,6 +13,7 @@ import { maskerFor } from "../../src/honeypots/masking.ts";
 import { startSundew } from "../support/appliance.ts";
 import { startDnsStub } from "../support/dns-stub.ts";
 import { mailWithFiles } from "../support/mail.ts";
+import { needProgram } from "../support/programs.ts";
 import { until } from "../support/until.ts";
 import { lures } from "./support.ts";
 
@@ -33,13 +34,6 @@ function lure(at, ip) {
     "X-Tracking": Buffer.from(trap).toString("hex"),
     body,
   });
-}
-
-function needs(test, ...programs) {
-  const missing = programs.filter((program) => spawnSync(program, ["--help"]).error);
-  if (missing.length === 0) return;
-  console.log(`      ${missing.join(" and ")} not installed`);
-  test.skip();
 }
 
 describe("intelligence in the appliance", () => {
@@ -218,7 +212,8 @@ describe("intelligence in the appliance", () => {
     after(() => rmSync(folder, { recursive: true }));
 
     it("has zones that rbldnsd serves", async function () {
-      needs(this, "rbldnsd", "dig");
+      needProgram(this, "rbldnsd");
+      needProgram(this, "dig");
       for (const name of ["ipv4", "ipv6", "domains"])
         writeFileSync(join(folder, name), await feed(`rbldnsd/${name}.zone`), { mode: 0o644 });
       const probe = createSocket("udp4").bind(0, "127.0.0.1");

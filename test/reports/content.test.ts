@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { expect } from "chai";
 import { parse } from "csv-parse/sync";
 import excel from "exceljs";
@@ -10,6 +10,7 @@ import { reportTypes, sectionIds } from "../../src/reports/vocabulary.ts";
 import { connectReadOnly } from "../../src/store/connection.ts";
 import { db } from "../../src/store/sql.ts";
 import { addHoneypot, openTestCore, recordEmails } from "../support/core.ts";
+import { needProgram } from "../support/programs.ts";
 
 async function make({ store, settings }, request, editions = ["full"]) {
   const { content, span } = planOnDemand(store, cliCaller, { type: "custom", ...request });
@@ -29,12 +30,6 @@ async function json(core, request, editions) {
 
 const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
 const textOf = (pdf) => execFileSync("pdftotext", ["-layout", "-", "-"], { input: pdf }).toString();
-
-function needPdfToText() {
-  if (!spawnSync("pdftotext", ["-v"]).error) return;
-  console.log("      skipped: pdftotext (Debian's poppler-utils) is not installed");
-  this.skip();
-}
 
 describe("reports on the sample data", () => {
   const period = { start: new Date(Date.now() - 95 * 86_400_000).toISOString(), end: "2099-01-01" };
@@ -134,7 +129,9 @@ describe("reports on the sample data", () => {
   });
 
   describe("as PDF", () => {
-    before(needPdfToText);
+    before(function () {
+      needProgram(this, "pdftotext");
+    });
     for (const type of reportTypes) {
       it(`number the pages of a ${type}, and have nothing to click`, async () => {
         const { bytes } = await make(core, { type, period, format: "pdf" });
@@ -172,7 +169,9 @@ describe("reports on awkward mail", () => {
   after(() => core.close());
 
   describe("as PDF", () => {
-    before(needPdfToText);
+    before(function () {
+      needProgram(this, "pdftotext");
+    });
 
     it("are legible in five scripts, mark what they can't draw, and defang links", async () => {
       const text = textOf((await make(core, { ...day, format: "pdf", sections: ["top_threats"] })).bytes).replaceAll(

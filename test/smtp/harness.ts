@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -122,9 +122,3 @@ export async function receiverWith(smtp: Record<string, unknown> = {}, hooks: Pa
 }
 
 export const PROGRAM_PATH = `${process.env.PATH}:/usr/sbin`;
-
-export function needs(test: { skip(): void }, program: string) {
-  if (PROGRAM_PATH.split(":").some((folder) => existsSync(join(folder, program)))) return;
-  console.log(`      skipped: ${program} is not installed`);
-  test.skip();
-}

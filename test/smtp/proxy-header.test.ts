@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { expect } from "chai";
 import fc from "fast-check";
 import { parseProxyHeader } from "../../src/smtp/proxy-header.ts";
+import { needProgram } from "../support/programs.ts";
 import { CLOSED, openSmtp } from "../support/smtp-client.ts";
-import { cleanUp, later, needs, PROGRAM_PATH, receiverWith, scratchFolder, TRAP, until } from "./harness.ts";
+import { cleanUp, later, PROGRAM_PATH, receiverWith, scratchFolder, TRAP, until } from "./harness.ts";
 
 const v1 = (text: string) => Buffer.from(`PROXY ${text}\r\n`);
 const v2 = (hex: string) => Buffer.from(`0d0a0d0a000d0a515549540a${hex.replaceAll(" ", "")}`, "hex");
@@ -99,7 +100,7 @@ describe("the PROXY protocol", () => {
 
   for (const option of ["send-proxy", "send-proxy-v2 proxy-v2-options crc32c"]) {
     it(`works behind HAProxy with ${option}`, async function () {
-      needs(this, "haproxy");
+      needProgram(this, "haproxy", PROGRAM_PATH);
       const receiver = await receiverWith({ proxy_networks: ["127.0.0.1"] });
       const port = await startHaproxy(`127.0.0.1:${receiver.port} ${option}`);
       const client = openSmtp({ port, localAddress: "127.0.0.9" });

@@ -1,14 +1,15 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect } from "chai";
+import { needProgram } from "../support/programs.ts";
 import { CLOSED } from "../support/smtp-client.ts";
-import { cleanUp, HOSTNAME, needs, receiverWith, TRAP, until } from "./harness.ts";
+import { cleanUp, HOSTNAME, receiverWith, TRAP, until } from "./harness.ts";
 
 describe("STARTTLS", () => {
   afterEach(cleanUp);
 
   it("takes mail from swaks", async function () {
-    needs(this, "swaks");
+    needProgram(this, "swaks");
     const receiver = await receiverWith();
     const options = `--server 127.0.0.1 --port ${receiver.port} --tls --pipeline --helo client.test --body Greetings`;
     await promisify(execFile)("swaks", `${options} --from a@b.test --to ${TRAP}`.split(" "));
