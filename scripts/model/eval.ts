@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { buildSync } from "esbuild";
 import { packagePath } from "../../src/config/package.ts";
-import { V8_TUNING } from "../../src/pipeline/analyser.ts";
+import { ANALYSER_FLAGS } from "../../src/config/v8-flags.ts";
 import { noFacts } from "../../src/scoring/facts.ts";
 import { decodeModel } from "../../src/scoring/model/shipped.ts";
 import { createScorer } from "../../src/scoring/scorer.ts";
@@ -70,7 +70,7 @@ function printCpuTime(folder: string): void {
   const outfile = packagePath("dist/timing/timing.js");
   const entryPoints = [packagePath("scripts/model/timing.ts")];
   buildSync({ entryPoints, outfile, bundle: true, packages: "external", format: "esm", platform: "node" });
-  execFileSync(process.execPath, [...V8_TUNING, outfile, folder], { stdio: "inherit" });
+  execFileSync(process.execPath, [...ANALYSER_FLAGS, outfile, folder], { stdio: "inherit" });
   rmSync(dirname(outfile), { recursive: true });
 }
 

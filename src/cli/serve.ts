@@ -3,13 +3,13 @@ import type { Command } from "commander";
 import { startAppliance } from "../appliance.ts";
 import { createLog } from "../config/log.ts";
 import { version } from "../config/package.ts";
-import { SHALLOW_INLINING } from "../pipeline/analyser.ts";
+import { SERVER_FLAGS } from "../config/v8-flags.ts";
 import { invocationOf, settingsOf } from "./context.ts";
 import { stopOnSignal } from "./running.ts";
 
 export function define(command: Command): void {
   command.action(async () => {
-    setFlagsFromString(SHALLOW_INLINING);
+    for (const flag of SERVER_FLAGS) setFlagsFromString(flag);
     const settings = settingsOf(command);
     const log = createLog(settings.log.level);
     const starting = startAppliance(settings, log);

@@ -4,6 +4,7 @@ import { readFileSync, writeFile } from "node:fs";
 import { Failure } from "../config/failure.ts";
 import { workerPath } from "../config/package.ts";
 import { lowerPriority } from "../config/priority.ts";
+import { ANALYSER_FLAGS } from "../config/v8-flags.ts";
 import type { JobReply, JobRequest, Setup } from "./jobs.ts";
 
 /** The message made a job throw, hang or crash. */
@@ -38,9 +39,6 @@ export interface AnalyserEvents {
   onEnd(innocent: readonly Task[]): void;
 }
 
-// Under load every core is busy, so V8's helper threads and its deepest inlining cost more CPU than they save.
-export const SHALLOW_INLINING = "--max-inlined-bytecode-size-cumulative=150";
-export const V8_TUNING = ["--single-threaded-gc", SHALLOW_INLINING];
 /** Nothing should wait behind a job that has taken this long. */
 export const SLOW_MS = 500;
 const WATCH_MS = 100;
@@ -51,7 +49,7 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
   const child = fork(entry, {
     serialization: "advanced",
     stdio: ["ignore", "ignore", "pipe", "ipc"],
-    execArgv: [`--max-old-space-size=${Math.ceil(max_memory / 2 ** 20)}`, ...V8_TUNING],
+    execArgv: [`--max-old-space-size=${Math.ceil(max_memory / 2 ** 20)}`, ...ANALYSER_FLAGS],
   });
   const tasks: Task[] = [];
   const traces = new Map<number, { task: Task; since: number }>();
