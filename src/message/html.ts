@@ -1,5 +1,6 @@
 // One pass over an HTML body: the text that a reader sees, the text that is kept from them, and the links.
 // It drives the tokenizer itself, since a tree builder costs more than linear time on deep nesting.
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
 import type { Markup } from "./message.ts";
 import { applyStyle, hidingSelectors, isHidden, type Look, pageLook } from "./style.ts";
@@ -45,6 +46,8 @@ function tidy(text: string): string {
     .replace(/ \n[ \n]*|\n[ \n]+/g, "\n")
     .trim();
 }
+
+const decoded = (text: string, decode: (text: string) => string) => (text.includes("&") ? decode(text) : text);
 
 class Reader implements TokenizerCallbacks {
   text = "";
@@ -150,12 +153,8 @@ class Reader implements TokenizerCallbacks {
     if (this.attribute) this.value += this.html.slice(start, end);
   }
 
-  onattribentity(codePoint: number): void {
-    if (this.attribute) this.value += String.fromCodePoint(codePoint);
-  }
-
   onattribend(): void {
-    if (this.attribute) this.attributes.set(this.attribute, this.value);
+    if (this.attribute) this.attributes.set(this.attribute, decoded(this.value, decodeHTMLAttribute));
   }
 
   onopentagend(): void {
@@ -195,18 +194,16 @@ class Reader implements TokenizerCallbacks {
     }
     if (UNRENDERED.has(this.top.name)) return;
     const text = this.html.slice(start, end);
-    if (/[^ \t\r\n]/.test(text)) this.write(text.replace(/[\r\n]+/g, " "));
+    if (/[^ \t\r\n]/.test(text)) this.write(decoded(text.replace(/[\r\n]+/g, " "), decodeHTML));
     else if (this.lastShown !== "\n") this.write(" ");
-  }
-
-  ontextentity(codePoint: number): void {
-    this.write(String.fromCodePoint(codePoint));
   }
 
   oncomment(): void {
     this.interrupted = true;
   }
 
+  onattribentity(): void {}
+  ontextentity(): void {}
   oncdata(): void {}
   ondeclaration(): void {}
   onprocessinginstruction(): void {}
@@ -217,7 +214,8 @@ class Reader implements TokenizerCallbacks {
 export function readHtml(source: string): Page {
   const html = source.slice(0, MAX_HTML_LENGTH);
   const reader = new Reader(html);
-  const tokenizer = new Tokenizer({ decodeEntities: true }, reader);
+  // With entities left to the reader, the tokenizer skips through text and attributes in place of weighing each character.
+  const tokenizer = new Tokenizer({ decodeEntities: false }, reader);
   tokenizer.write(html);
   tokenizer.end();
   const { anchors, images, passwordField, splitWords } = reader;

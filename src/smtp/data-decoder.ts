@@ -7,7 +7,6 @@
 const END = "\r\n.\r\n";
 /** Endings of a chunk whose meaning depends on the next one, longest first. */
 const UNDECIDED = ["\r\n.\r", "\r\n.", "\r\n", "\n.", "\r", "\n"];
-const BARE_LF = /(?<!\r)\n/;
 
 export interface Decoded {
   /** Message bytes, one to a character (Latin-1). Native string searches are the fastest way through them. */
@@ -15,6 +14,12 @@ export interface Decoded {
   readonly bareLf: boolean;
   /** What follows the message, once its end has been seen. */
   readonly rest: Buffer | null;
+}
+
+function hasBareLf(text: string): boolean {
+  let at = text.indexOf("\n");
+  while (at > 0 && text[at - 1] === "\r") at = text.indexOf("\n", at + 1);
+  return at >= 0;
 }
 
 export function createDataDecoder(): (chunk: Buffer) => Decoded {
@@ -29,6 +34,6 @@ export function createDataDecoder(): (chunk: Buffer) => Decoded {
     const decided = text.slice(0, end < 0 ? text.length - held.length : end + 2);
     const content = decided.replaceAll("\n..", "\n.").slice(lead);
     if (decided) lead = 0;
-    return { content, bareLf: BARE_LF.test(decided), rest };
+    return { content, bareLf: hasBareLf(decided), rest };
   };
 }

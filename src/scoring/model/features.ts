@@ -59,7 +59,7 @@ const seen = new Int32Array(2 ** 14);
 
 /** Drops repeats, in place. */
 function distinct(slots: number[]): number[] {
-  const mask = 2 ** Math.min(14, 33 - Math.clz32(slots.length)) - 1;
+  const mask = (1 << Math.min(14, 33 - Math.clz32(slots.length))) - 1;
   seen.fill(-1, 0, mask + 1);
   let kept = 0;
   for (let index = 0; index < slots.length; index++) {

@@ -27,32 +27,28 @@ export function latinised(text: string): string {
 /** Latin letters beside Greek or Cyrillic ones. */
 export const MIXED_SCRIPT = /[a-z][\u03b1-\u03c9\u0430-\u052f]|[\u03b1-\u03c9\u0430-\u052f][a-z]/;
 
-const units = Buffer.alloc(32 * 1024);
-const MAX_UNITS = units.length / 2 - 2;
+const units = new Uint16Array(16 * 1024);
+const unitBytes = Buffer.from(units.buffer);
+const MAX_UNITS = units.length - 2;
 
 /** The folded text with a space at each end. Input past 16,000 characters is left out. */
 export function foldLetters(text: string): string {
-  let length = 0;
-  let last = 0;
-  const put = (code: number) => {
-    if (code === DROP || (code === SPACE && last === SPACE)) return;
-    units[length++] = code;
-    units[length++] = code >> 8;
-    last = code;
-  };
-  put(SPACE);
+  let length = 1;
+  let last = SPACE;
+  units[0] = SPACE;
   for (let at = 0, end = Math.min(text.length, MAX_UNITS); at < end; at++) {
     const code = text.charCodeAt(at);
-    if (code >= 0xd800 && code <= 0xdbff) {
+    let folded = table[code] ?? SPACE;
+    if (folded === UNSEEN) {
       // Past the basic plane, only the mathematical alphabets and the tag characters matter.
-      put(code === 0xd835 || code === 0xdb40 ? foldCharacter(text.slice(at, ++at + 1)) : SPACE);
-      continue;
+      if (code === 0xd835 || code === 0xdb40) folded = foldCharacter(text.slice(at, ++at + 1));
+      else folded = table[code] = foldCharacter(text.charAt(at));
     }
-    if (table[code] === UNSEEN) table[code] = foldCharacter(text.charAt(at));
-    put(table[code] ?? SPACE);
+    if (folded === DROP || (folded === SPACE && last === SPACE)) continue;
+    units[length++] = last = folded;
   }
-  put(SPACE);
-  return units.toString("utf16le", 0, length);
+  if (last !== SPACE) units[length++] = SPACE;
+  return unitBytes.toString("utf16le", 0, length * 2);
 }
 
 /** Also undoes foreign letters that stand in for Latin ones within a word. */
