@@ -4,20 +4,30 @@ import {
   type CompiledQuery,
   DummyDriver,
   Kysely,
+  type LimitNode,
   type RawBuilder,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
   sql,
+  ValueNode,
 } from "kysely";
 import type { Tables } from "./tables.ts";
+
+class Compiler extends SqliteQueryCompiler {
+  /** SQLite plans a statement anew at each run if its limit is a bare parameter. */
+  protected override visitLimit({ limit }: LimitNode): void {
+    this.append(ValueNode.is(limit) ? "limit " : "limit +");
+    this.visitNode(ValueNode.is(limit) ? ValueNode.createImmediate(limit.value) : limit);
+  }
+}
 
 export const db = new Kysely<Tables>({
   dialect: {
     createAdapter: () => new SqliteAdapter(),
     createDriver: () => new DummyDriver(),
     createIntrospector: (kysely) => new SqliteIntrospector(kysely),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createQueryCompiler: () => new Compiler(),
   },
 });
 
