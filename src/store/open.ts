@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "nod
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { codeOf, Failure, messageOf } from "../config/failure.ts";
+import { LOG_LIMIT } from "./checkpoints.ts";
 import { claimDataDir } from "./lock.ts";
 import { formatOf, latestFormat, migrate, migrationsFolder } from "./migrate.ts";
 import { takeSnapshot } from "./snapshot.ts";
@@ -42,7 +43,7 @@ export function openDatabase(dataDir: string, claimed: boolean, migrations = mig
     // better-sqlite3 is built to drop to NORMAL in WAL mode, which can lose commits when the power fails.
     sqlite.pragma("synchronous = full");
     sqlite.pragma("temp_store = memory");
-    sqlite.pragma("wal_autocheckpoint = 8000");
+    sqlite.pragma(`wal_autocheckpoint = ${LOG_LIMIT}`);
     sqlite.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
     if (format === 0) migrate(sqlite, migrations);
     else if (format < latestFormat(migrations)) upgrade(sqlite, dataDir, claimed, migrations);

@@ -21,6 +21,11 @@ export interface Readers {
   close(): Promise<void>;
 }
 
+export interface ReaderPool extends Readers {
+  /** Does `work` once the running reads have ended. Later reads wait for it. */
+  betweenReads(work: () => Promise<void>): Promise<void>;
+}
+
 interface Pending {
   readonly request: ReadRequest;
   resolve(results: unknown[][]): void;
@@ -38,9 +43,10 @@ const MAX_WAITING = 1000;
 const IDLE_MS = 60_000;
 const DEADLINE_MS = 20_000;
 
-export function createReaders(path: string): Readers {
+export function createReaders(path: string): ReaderPool {
   const threads = new Set<Thread>();
   const waiting: Pending[] = [];
+  let onQuiet: (() => void) | undefined;
 
   function start(): Thread {
     const worker = new Worker(workerPath("reader"), { workerData: path, execArgv: [] });
@@ -66,7 +72,8 @@ export function createReaders(path: string): Readers {
   }
 
   function dispatch(): void {
-    while (waiting[0]) {
+    if (![...threads].some((each) => each.current)) onQuiet?.();
+    while (waiting[0] && !onQuiet) {
       const thread = [...threads].find((each) => !each.current) ?? (threads.size < MAX_THREADS ? start() : undefined);
       if (!thread) return;
       thread.current = waiting.shift();
@@ -87,6 +94,16 @@ export function createReaders(path: string): Readers {
   return {
     read: async <Row>(query: Query<Row>) => (await submit([query]))[0] as Row[],
     readTogether: async (queries) => (await submit(queries)) as Results<typeof queries>,
+    async betweenReads(work) {
+      await new Promise<void>((resolve) => {
+        onQuiet = resolve;
+        dispatch();
+      });
+      await work().finally(() => {
+        onQuiet = undefined;
+        dispatch();
+      });
+    },
     async close() {
       const closing = new Failure("unavailable", "Sundew is stopping.");
       for (const pending of waiting.splice(0)) pending.reject(closing);

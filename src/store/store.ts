@@ -1,3 +1,4 @@
+import { startCheckpoints } from "./checkpoints.ts";
 import { connect, type Reader } from "./connection.ts";
 import { claimDataDir } from "./lock.ts";
 import { databasePath, openDatabase, prepareDataDir } from "./open.ts";
@@ -21,9 +22,11 @@ export function openStore(dataDir: string, { serving = false } = {}): Store {
     const connection = connect(openDatabase(dataDir, serving));
     const path = databasePath(dataDir);
     const readers = createReaders(path);
-    const write = createWriter(connection);
+    const checkpoints = serving ? startCheckpoints(connection, readers) : undefined;
+    const write = createWriter(connection, checkpoints?.afterCommit);
     return {
-      ...readers,
+      read: readers.read,
+      readTogether: readers.readTogether,
       path,
       get: connection.get,
       all: connection.all,
@@ -32,6 +35,7 @@ export function openStore(dataDir: string, { serving = false } = {}): Store {
         await readers.close();
         // Writes finish in order, so this one is the last.
         await write(() => {}).catch(() => {});
+        await checkpoints?.stop();
         connection.sqlite.close();
         release?.();
       },

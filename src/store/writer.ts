@@ -21,7 +21,7 @@ interface Job {
 const LOCK_RETRY_MS = 2;
 const LOCK_PATIENCE_MS = 30_000;
 
-export function createWriter(connection: Connection): Write {
+export function createWriter(connection: Connection, afterCommit?: () => void): Write {
   const execute = (sql: string) => void connection.statement(sql).run();
   let waiting: Job[] = [];
 
@@ -46,7 +46,9 @@ export function createWriter(connection: Connection): Write {
       if (batch === waiting) waiting = [];
       if (connection.sqlite.inTransaction) execute("rollback");
       for (const job of batch) job.reject(error);
+      return;
     }
+    afterCommit?.();
   }
 
   function runAlone(job: Job): () => void {

@@ -1,8 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "../config/failure.ts";
+import { runInBackground } from "../config/priority.ts";
 import { connectReadOnly } from "../store/connection.ts";
 import { addSearchFunctions, Overdue } from "../store/functions.ts";
 import type { ReadReply, ReadRequest } from "../store/readers.ts";
+
+runInBackground();
 
 const connection = connectReadOnly(workerData as string);
 const setDeadline = addSearchFunctions(connection.sqlite);
