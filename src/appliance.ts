@@ -90,7 +90,8 @@ export async function startAppliance(settings: Settings, log: Log): Promise<Appl
     const started: Feature[] = [];
     stops.push(() => Promise.all([http.stop(HTTP_GRACE_MS), ...started.map((feature) => feature.stop?.())]));
 
-    const pipeline = startPipeline({ ...core, log, locator });
+    core.ledger.warmUp(core.store);
+    const pipeline = startPipeline({ ...core, log, locator, receiverLoad: thread.load });
     stops.push(() => pipeline.stop(PIPELINE_GRACE_MS));
     const admission = startAdmission({
       ...core,

@@ -32,11 +32,22 @@ export interface ReceiverSide {
 
 export interface SmtpThread {
   readonly call: Call<ReceiverSide>;
+  /** The share of the time since the last call for which the thread was busy. */
+  load(): number;
   terminate(): Promise<unknown>;
 }
 
 /** An error that ends the thread ends the process too: an appliance that takes no mail must not look alive. */
 export function startSmtpThread(main: MainSide): SmtpThread {
   const worker = new Worker(workerPath("receiver"), { execArgv: [] });
-  return { call: link<ReceiverSide>(worker, main), terminate: () => worker.terminate() };
+  let last = worker.performance.eventLoopUtilization();
+  return {
+    call: link<ReceiverSide>(worker, main),
+    load() {
+      const before = last;
+      last = worker.performance.eventLoopUtilization();
+      return worker.performance.eventLoopUtilization(last, before).utilization;
+    },
+    terminate: () => worker.terminate(),
+  };
 }

@@ -73,7 +73,11 @@ export function createImporter({ settings, store, ledger, analysers }: Needs, ho
       });
       ledger.record(tx, batch, "import");
     });
-  const recorder = createRecorder(record, () => analysing > 0, BATCH);
+  const recorder = createRecorder(
+    record,
+    () => analysing > 0,
+    () => BATCH,
+  );
 
   return async (raw: Buffer, fileDate: number): Promise<boolean> => {
     const packed = await packMessage(raw);

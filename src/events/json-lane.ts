@@ -59,7 +59,7 @@ export function jsonLanes(courier: Courier): (lane: Lane, webhook: WebhookRow) =
   const recorder = createRecorder<Outcome>(
     (batch) => courier.persist(() => commit(batch)),
     () => !courier.stopping(),
-    256,
+    () => 256,
   );
 
   function fateOf(attempt: Attempt, { attempts, since }: { attempts: number; since: number }): Fate {

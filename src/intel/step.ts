@@ -15,6 +15,7 @@ export function intelStep(settings: Settings): Step {
   const seeds = createSeedIndex();
   const countTry = countTries(settings.intel.harvest_addresses);
   return {
+    warmUp: seeds.catchUp,
     record(tx, entries, cause) {
       const batch = openBatch(tx, settings);
       if (cause === "capture" || cause === "import") {

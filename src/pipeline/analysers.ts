@@ -22,7 +22,7 @@ export interface Analysers {
 }
 
 /** Jobs are sent ahead, so that a process has work while this thread is in a commit. */
-const SENT_AHEAD = 24;
+const SENT_AHEAD = 64;
 const LARGE = 2 ** 20;
 const IDLE_MS = 20_000;
 

@@ -1,5 +1,6 @@
 // The only code that adds, changes or removes emails. Each change passes through the steps in its own transaction.
 import type { Envelope } from "../message/envelope.ts";
+import type { Reader } from "../store/connection.ts";
 import { among, db } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis, Details } from "./analysis.ts";
@@ -32,6 +33,7 @@ export interface Change {
 }
 
 export interface Ledger {
+  warmUp(reader: Reader): void;
   record(tx: Transaction, batch: readonly Analysed[], cause: "capture" | "import"): void;
   /** A message that has been deleted meanwhile is passed over. */
   revise(tx: Transaction, changes: readonly Change[], cause: Revision): void;
@@ -44,6 +46,10 @@ export function createLedger(steps: readonly Step[]): Ledger {
     for (const step of steps.toReversed()) step.retract(tx, entries, cause);
   };
   return {
+    warmUp(reader) {
+      for (const step of steps) step.warmUp?.(reader);
+    },
+
     record(tx, batch, cause) {
       const entries = batch.map((each) => insertEmails(tx, each));
       for (const step of steps) step.record(tx, entries, cause);

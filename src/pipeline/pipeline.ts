@@ -9,7 +9,17 @@ import type { Analysers } from "./analysers.ts";
 import { examine, gatherFacts } from "./examine.ts";
 import type { Locator } from "./geoip.ts";
 import type { Analysed, Ledger } from "./ledger.ts";
-import { type Arrival, countAttempt, dequeue, enqueue, type Position, type Queued, queuedAfter } from "./queue.ts";
+import { batchSizeAt, createPace } from "./pace.ts";
+import {
+  type Arrival,
+  backlogAge,
+  countAttempt,
+  dequeue,
+  enqueue,
+  type Position,
+  type Queued,
+  queuedAfter,
+} from "./queue.ts";
 import { createRecorder } from "./recorder.ts";
 import { loadMail, replaceEnvelope } from "./rows.ts";
 import { createTurns, HUGE } from "./turns.ts";
@@ -28,6 +38,8 @@ interface Needs {
   readonly ledger: Ledger;
   readonly analysers: Analysers;
   readonly locator: Locator;
+  /** The share of the time since the last call for which the receiver was busy. */
+  receiverLoad(): number;
 }
 
 /** Most of these are waiting for DNS or for their commit, which takes no process. */
@@ -37,14 +49,16 @@ const MAX_BYTES_IN_HAND = 64 * 2 ** 20;
 const MAX_WAITING_JOBS = 16;
 const RETRY_MS = 2000;
 
-export function startPipeline({ settings, store, log, ledger, analysers, locator }: Needs): Pipeline {
+export function startPipeline({ settings, store, log, ledger, analysers, locator, receiverLoad }: Needs): Pipeline {
   const inHand = new Set<Promise<void>>();
   const inTurn = createTurns();
   let bytesInHand = 0;
   let analysing = 0;
   let position: Position = { turn: 0, message_id: 0 };
   let scheduled = false;
+  let finishing = false;
   let stopping = false;
+  const pace = createPace({ receiverLoad, backlogAge: () => backlogAge(store), wake });
 
   const recorder = createRecorder<Analysed>(
     (batch) =>
@@ -60,6 +74,7 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
         ledger.record(tx, batch, "capture");
       }),
     () => analysing > 0,
+    ({ receivedAt }) => batchSizeAt(Date.now() - receivedAt),
   );
 
   function wake(): void {
@@ -70,14 +85,17 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
 
   function takeMore(): void {
     scheduled = false;
-    const room = Math.min(MAX_IN_HAND - inHand.size, MAX_WAITING_JOBS - analysers.waiting());
-    if (stopping || room <= 0) return;
+    if (stopping) return;
+    const free = Math.min(MAX_IN_HAND - inHand.size, MAX_WAITING_JOBS - analysers.waiting());
+    const room = finishing ? free : Math.min(free, pace.allowance());
+    if (room <= 0) return;
     for (const queued of queuedAfter(store, position, room)) {
       // A huge message is not read before its turn, so the mail behind it need not wait.
       const bytes = queued.size < HUGE ? queued.size : 0;
       if (bytesInHand + bytes > MAX_BYTES_IN_HAND) return;
       position = { turn: queued.turn, message_id: queued.message_id };
       bytesInHand += bytes;
+      pace.took();
       const work = persist(queued).finally(() => {
         inHand.delete(work);
         bytesInHand -= bytes;
@@ -136,6 +154,7 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
       }),
     async stop(graceMs) {
       // What was just acknowledged is usually analysed within the grace, so a clean stop leaves nothing unseen.
+      finishing = true;
       takeMore();
       const deadline = sleep(graceMs, "late", { ref: false });
       while (inHand.size > 0 && (await Promise.race([Promise.all(inHand), deadline])) !== "late") takeMore();

@@ -7,11 +7,11 @@ export interface Recorder<T> {
 
 const MAX_WAIT_MS = 120;
 
-/** A batch is written at once unless `moreComing`, so a quiet appliance adds no delay. */
+/** A batch is written at once unless `moreComing`, so a quiet appliance adds no delay. Its newest item sets its limit. */
 export function createRecorder<T>(
   write: (batch: readonly T[]) => Promise<void>,
   moreComing: () => boolean,
-  maxBatch = 64,
+  maxBatch: (item: T) => number,
 ): Recorder<T> {
   let open: { items: T[]; flush(): void; written: Promise<void> } | undefined;
 
@@ -34,7 +34,7 @@ export function createRecorder<T>(
       if (alone) return write([item]);
       open ??= begin();
       const batch = open;
-      if (batch.items.push(item) >= maxBatch || !moreComing()) batch.flush();
+      if (batch.items.push(item) >= maxBatch(item) || !moreComing()) batch.flush();
       return batch.written;
     },
   };

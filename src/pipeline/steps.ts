@@ -2,6 +2,7 @@
 // transaction that makes the change, so what a step derives can't drift from the emails.
 import type { Envelope } from "../message/envelope.ts";
 import type { Attachment } from "../message/files.ts";
+import type { Reader } from "../store/connection.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis, Details } from "./analysis.ts";
 import type { EmailRow } from "./tables.ts";
@@ -37,6 +38,8 @@ export type Removal = "delete" | "retention";
 
 /** Steps get a batch at a time. `record` runs after the rows are written, and `retract` while they still exist. */
 export interface Step {
+  /** Loads what the first `record` would, so that no sender waits for it. */
+  warmUp?(reader: Reader): void;
   record(tx: Transaction, entries: readonly Recorded[], cause: "capture" | "import" | Revision): void;
   retract(tx: Transaction, entries: readonly Retracted[], cause: Removal | Revision): void;
 }

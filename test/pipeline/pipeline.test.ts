@@ -4,6 +4,7 @@ import { packagePath } from "../../src/config/package.ts";
 import { createAnalysers } from "../../src/pipeline/analysers.ts";
 import { createLocator } from "../../src/pipeline/geoip.ts";
 import { createLedger } from "../../src/pipeline/ledger.ts";
+import { MAX_LAG_MS, TRICKLE_MS } from "../../src/pipeline/pace.ts";
 import { startPipeline } from "../../src/pipeline/pipeline.ts";
 import { enqueue, heaviestNetworks, measureBacklog, queuedAfter } from "../../src/pipeline/queue.ts";
 import { loadEntry } from "../../src/pipeline/rows.ts";
@@ -35,6 +36,7 @@ describe("the pipeline", () => {
   let core;
   let analysers;
   let pipeline;
+  let receiverLoad = 0;
   const emails = () => core.store.all(db.selectFrom("emails").selectAll().orderBy("id"));
   const drained = () => until(() => measureBacklog(core.store).messages === 0);
   const queue = async (...arrivals) => {
@@ -47,6 +49,7 @@ describe("the pipeline", () => {
       ledger,
       analysers,
       log: createLog("silent"),
+      receiverLoad: () => receiverLoad,
       locator: createLocator(core.settings.geoip),
     });
   }
@@ -55,6 +58,7 @@ describe("the pipeline", () => {
     analysers?.stop();
     await core.close();
     pipeline = undefined;
+    receiverLoad = 0;
   });
 
   for (const [order, settings, reason] of [
@@ -131,5 +135,36 @@ describe("the pipeline", () => {
     const order = queuedAfter(core.store, { turn: 0, message_id: 0 }, 3).map((each) => JSON.parse(each.envelope).ip);
     expect(order).to.eql(["192.0.2.1", "192.0.2.2", "192.0.2.1"]);
     expect(await heaviestNetworks(core.store)).to.eql(["192.0.2.1"]);
+  });
+
+  describe("in a burst", () => {
+    const FLOOD = 1000;
+    beforeEach(async () => {
+      core = openTestCore();
+      const one = await arrival("flood", "x", "192.0.2.1");
+      await core.store.write((tx) => Array.from({ length: FLOOD }, () => enqueue(tx, one, 0)));
+      receiverLoad = 1;
+    });
+    const mostInTrickle = (since) => 2 + (performance.now() - since) / (TRICKLE_MS - 1);
+
+    it("analyses a trickle that includes a newcomer's mail, and the rest once the receiver is calm", async () => {
+      const started = performance.now();
+      start();
+      await pipeline.accept(await arrival("new", "x", "192.0.2.2"));
+      await until(() => emails().length >= 20 && emails().some((each) => each.subject === "new"));
+      expect(emails().length).to.be.at.most(mostInTrickle(started));
+      receiverLoad = 0;
+      await drained();
+      expect(emails()).to.have.length(FLOOD + 1);
+      expect(emails().length).to.be.above(mostInTrickle(started));
+    });
+
+    it("stops giving way once mail has waited long", async () => {
+      await core.store.write((tx) => tx.run(db.updateTable("messages").set({ stored_at: Date.now() - MAX_LAG_MS })));
+      const started = performance.now();
+      start();
+      await drained();
+      expect(emails().length).to.be.above(mostInTrickle(started));
+    });
   });
 });
