@@ -11,11 +11,11 @@ import { tour } from "./tour.ts";
 const QUICK_REPEATS = 20;
 const SLOW_REPEATS = 3;
 
-async function measure(sundew, size, webhookUrl) {
-  const { call, timings, untimed } = timingClient(sundew);
+/** The p95 of each group of list calls, and of each call in it. */
+export async function timeLists({ call, timings }, size, { quick = QUICK_REPEATS, slow = SLOW_REPEATS } = {}) {
   const groups = {};
   for (const [group, calls] of Object.entries(queriesFor(size))) {
-    for (const each of calls) await repeat(group.startsWith("Any") ? SLOW_REPEATS : QUICK_REPEATS, () => call(each));
+    for (const each of calls) await repeat(group.startsWith("Any") ? slow : quick, () => call(each));
     const results = calls.map((each) => [each, percentile(timings.get(each), 0.95)]);
     groups[group] = {
       overall: percentile(
@@ -26,6 +26,13 @@ async function measure(sundew, size, webhookUrl) {
     };
     for (const each of calls) timings.delete(each);
   }
+  return groups;
+}
+
+async function measure(sundew, size, webhookUrl) {
+  const client = timingClient(sundew);
+  const { call, timings, untimed } = client;
+  const groups = await timeLists(client, size);
 
   const files = {};
   for (const format of ["pdf", "xlsx", "csv", "json"]) {

@@ -8,7 +8,7 @@ import { sendLoad, stuffed, TRAP } from "./load.ts";
 import { largeMail, mailWithAttachments, signedMail } from "./mail.ts";
 import { memoryOf, peakMemoryDuring } from "./memory.ts";
 import { ports, teachRspamd, withPeer } from "./peers.ts";
-import { figure, median, printTable, progress, repeat, timed } from "./report.ts";
+import { figure, medianOf, printTable, progress, ratios, repeat, timed } from "./report.ts";
 
 /** Sends a load to a running Sundew, and resolves with messages a second: accepted, and searchable. */
 export async function ingest(sundew, load) {
@@ -22,10 +22,15 @@ export async function ingest(sundew, load) {
   return { accepted, searchable: perSecond() };
 }
 
-/** Each run has a fresh appliance, so its time includes warming up. */
-async function onSundew(load, settings = {}) {
+async function startTrap(settings = {}) {
   const sundew = await startSundew({ settings: { "smtp.max_connections_per_ip": 1000, ...settings } });
   await sundew.addHoneypot(TRAP);
+  return sundew;
+}
+
+/** On a fresh appliance, so the time includes compiling its code. */
+async function onFreshSundew(load, settings) {
+  const sundew = await startTrap(settings);
   let rates;
   const peak = await peakMemoryDuring(sundew.child.pid, async () => {
     rates = await ingest(sundew, load);
@@ -36,46 +41,68 @@ async function onSundew(load, settings = {}) {
   return { ...rates, peak, bytes };
 }
 
-const medianOf = (results, name) => median(results.map((each) => each[name]));
 const onPostfix = async (load) => (load.count * 1000) / (await timed(() => sendLoad({ port: ports.postfix, ...load })));
 
-export async function againstPeers({ corpus, peers, runs }) {
+/** Tries each concurrency on part of the mail. */
+async function atBest(rateOf, load, tried) {
+  const rates = await repeat(tried.length, (at) => rateOf({ ...load, count: 1000, connections: tried[at] }));
+  return { ...load, connections: tried[rates.indexOf(Math.max(...rates))] };
+}
+
+const contests = [
+  { work: "Received, synced, scored and searchable", rate: "searchable", peer: "postfix+rspamd", tried: [4, 8, 32] },
+  { work: "Accepted and synced", rate: "accepted", peer: "postfix", tried: [8, 32, 48] },
+];
+
+/**
+ * Both sides stay running, and each finds its best concurrency. They then take turns, since the speed of a shared
+ * machine drifts. A fresh Sundew takes a turn too.
+ */
+async function contest({ work, rate, peer, tried }, whole, { peers, runs }) {
+  progress(work);
+  const sundew = await startTrap();
+  const onRunning = async (load) => (await ingest(sundew, load))[rate];
+  const own = await atBest(onRunning, whole, [32, 48, 96]);
+  const theirs = peers && (await atBest(onPostfix, whole, tried));
+  let peak = 0;
+  const rounds = await repeat(runs, async () => {
+    const round = {};
+    const during = await peakMemoryDuring(sundew.child.pid, async () => {
+      round.running = await onRunning(own);
+    });
+    peak = Math.max(peak, during);
+    round.peer = theirs && (await onPostfix(theirs));
+    const first = await onFreshSundew(own);
+    return { ...round, fresh: first[rate], bytes: first.bytes };
+  });
+  await sundew.stop();
+  rmSync(sundew.dataDir, { recursive: true });
+  const row = (name, side) => [
+    name,
+    `${figure(medianOf(rounds, side))} at ${own.connections}`,
+    theirs && `${peer}: ${figure(medianOf(rounds, "peer"))} at ${theirs.connections}`,
+    theirs && ratios(rounds, side),
+  ];
+  return { rows: [row(work, "running"), row("The same, just after a start", "fresh")], peak, rounds };
+}
+
+export async function againstPeers(context) {
+  const { corpus, peers } = context;
   const messages = corpus.modern.map(stuffed);
   const whole = { messages, count: messages.length };
-
-  /** Tries each concurrency on part of the mail, and then runs all of it at the best. */
-  async function atBest(name, rateOf, tried) {
-    progress(name);
-    const trials = [];
-    for (const connections of tried) trials.push([await rateOf({ ...whole, count: 1000, connections }), connections]);
-    const [[, connections]] = trials.sort(([a], [b]) => b - a);
-    return { connections, rate: median(await repeat(runs, () => rateOf({ ...whole, connections }))) };
-  }
-  const scored =
-    peers &&
-    (await withPeer(peers, "postfix+rspamd", async () => {
-      await teachRspamd(corpus);
-      return atBest("Postfix with Rspamd", onPostfix, [4, 8, 32]);
-    }));
-  const alone = peers && (await withPeer(peers, "postfix", () => atBest("Postfix", onPostfix, [8, 32, 48])));
-
-  progress("Sundew");
-  const own = await repeat(runs, () => onSundew({ ...whole, connections: 48 }));
-  const row = (work, rate, name, peer) => [
-    work,
-    rate,
-    peer && `${name}, ${peer.connections} connections`,
-    peer?.rate,
-    peer && `${figure(rate / peer.rate)}×`,
-  ];
+  const results = await repeat(contests.length, (at) => {
+    const { peer } = contests[at];
+    if (!peers) return contest(contests[at], whole, context);
+    return withPeer(peers, peer, async () => {
+      if (peer.includes("rspamd")) await teachRspamd(corpus);
+      return contest(contests[at], whole, context);
+    });
+  });
   const rawBytes = messages.reduce((sum, each) => sum + each.length, 0);
   printTable(
     `${messages.length} messages of ${figure(rawBytes / messages.length / 1000)} KB, one a connection`,
-    ["Messages a second", "Sundew", "Peer", "Its rate", "Ratio"],
-    [
-      row("Received, synced, scored and searchable", medianOf(own, "searchable"), "Postfix with Rspamd", scored),
-      row("Accepted and synced", medianOf(own, "accepted"), "Postfix", alone),
-    ],
+    ["Messages a second, at so many connections", "Sundew", "Peer", "Ratio"],
+    results.flatMap((each) => each.rows),
   );
 
   const idle = await startSundew();
@@ -87,8 +114,8 @@ export async function againstPeers({ corpus, peers, runs }) {
     ["Measure", "Value"],
     [
       ["Memory when idle, all processes (PSS, MB)", memoryOf(idle.child.pid)],
-      ["Memory at full rate (MB)", medianOf(own, "peak")],
-      ["Database size over raw bytes", medianOf(own, "bytes") / rawBytes],
+      ["Memory at full rate (MB)", Math.max(...results.map((each) => each.peak))],
+      ["Database size over raw bytes", medianOf(results[0].rounds, "bytes") / rawBytes],
     ],
   );
   await idle.stop();
@@ -123,7 +150,7 @@ export async function otherLoads({ corpus, peers }) {
   const rows = await repeat(loads.length, async (at) => {
     const [name, load, settings] = loads[at];
     progress(name);
-    const { searchable, accepted, peak } = await onSundew(load, settings);
+    const { searchable, accepted, peak } = await onFreshSundew(load, settings);
     return [name, searchable, accepted, peak, peerRates?.[at]];
   });
   await dns.close();

@@ -6,7 +6,8 @@ import { createSecureContext, connect as secure } from "node:tls";
 
 export const TRAP = "trap@honey.test";
 
-const secureContext = createSecureContext();
+// The default key exchange follows the machine's OpenSSL settings, and P-384 costs each side several times as much.
+const secureContext = createSecureContext({ ecdhCurve: "X25519" });
 
 export function withCrlf(raw) {
   return Buffer.from(

@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { packagePath } from "../../src/config/package.ts";
 import { everyEndpoint } from "./api.ts";
+import { atTheCeiling } from "./ceiling.ts";
 import { everyCommand } from "./commands.ts";
 import { consolePages } from "./console.ts";
 import { againstPeers, otherLoads } from "./ingest.ts";
@@ -21,6 +22,7 @@ const suites = {
   search: fullText,
   api: everyEndpoint,
   pressure: underPressure,
+  ceiling: atTheCeiling,
   commands: everyCommand,
   console: consolePages,
 };
