@@ -8,6 +8,7 @@ import type { EmailRow } from "../../pipeline/tables.ts";
 import { among, db, prepared } from "../../store/sql.ts";
 import type { Transaction } from "../../store/writer.ts";
 import { announce, type Batch } from "../batch.ts";
+import { findEnd, inBothOrders, type Remainder, type Stretch } from "../ends.ts";
 import { keysOf, sameMailing } from "./likeness.ts";
 import { type SeedIndex, storedSketch } from "./seed-index.ts";
 import { presentCampaign } from "./shapes.ts";
@@ -171,14 +172,32 @@ export function recountCampaigns(tx: Transaction, entries: readonly Recorded[]):
   for (const tally of tallies.values()) if (tally.malware || tally.phishing || tally.spam) tx.run(addTally(tally));
 }
 
-/** Ids follow the time of arrival but for imported mail, so a campaign's ends are looked for among these many. */
-const ENDS = 200;
+const timesOf = inBothOrders((order) =>
+  prepared<Stretch & { id: number; leaving: string }>()(($) =>
+    db
+      .selectFrom("emails")
+      .select("received_at")
+      .where("campaign_id", "=", $.id)
+      .where((eb) => eb.between("id", $.from, $.to))
+      .where("id", "not in", sql<number>`(select value from json_each(${$.leaving}))`)
+      .orderBy("id", order)
+      .limit($.limit),
+  ),
+);
+const setEnds = prepared<{ id: number; first: number; last: number }>()(($) =>
+  db.updateTable("campaigns").set({ first_seen: $.first, last_seen: $.last }).where("id", "=", $.id),
+);
 
 export function ungroupMessages(tx: Transaction, entries: readonly Retracted[]): void {
   const tallies: Tallies = new Map();
+  const leaving = new Map<number, number[]>();
   for (const { emails, last } of entries) {
     const id = emails[0]?.campaign_id;
-    if (id) count(tallies, id, emails, -1, Number(last));
+    if (!id) continue;
+    count(tallies, id, emails, -1, Number(last));
+    const ids = leaving.get(id) ?? [];
+    ids.push(...emails.map((each) => each.id));
+    leaving.set(id, ids);
   }
   const gone = entries.filter((entry) => entry.last).map((entry) => entry.messageId);
   tx.run(db.deleteFrom("seeds").where("message_id", "in", among(gone)).where("campaign_id", "is", null));
@@ -190,24 +209,15 @@ export function ungroupMessages(tx: Transaction, entries: readonly Retracted[]):
     if (row?.email_count === 0) {
       tx.run(db.deleteFrom("seeds").where("id", "=", row.seed_id));
       tx.run(db.deleteFrom("campaigns").where("id", "=", id));
-    } else if (row && (tally.first === row.first_seen || tally.last === row.last_seen)) {
-      const leaving = entries.flatMap(({ emails }) =>
-        emails.filter((each) => each.campaign_id === id).map((each) => each.id),
-      );
-      const staying = db
-        .selectFrom("emails")
-        .select("received_at")
-        .where("campaign_id", "=", id)
-        .where("id", "not in", among(leaving));
-      const times = (["asc", "desc"] as const).flatMap((order) =>
-        tx.all(staying.orderBy("id", order).limit(ENDS)).map((each) => each.received_at),
-      );
-      tx.run(
-        db
-          .updateTable("campaigns")
-          .set({ first_seen: Math.min(...times), last_seen: Math.max(...times) })
-          .where("id", "=", id),
-      );
+    } else if (row && (tally.first <= row.first_seen || tally.last >= row.last_seen)) {
+      const rest: Remainder = {
+        count: row.email_count,
+        ids: "id",
+        times: (order, stretch) => timesOf[order]({ id, leaving: `[${leaving.get(id)}]`, ...stretch }),
+      };
+      const first = tally.first <= row.first_seen ? findEnd(tx, "asc", rest) : undefined;
+      const last = tally.last >= row.last_seen ? findEnd(tx, "desc", rest) : undefined;
+      tx.run(setEnds({ id, first: first ?? row.first_seen, last: last ?? row.last_seen }));
     }
   }
 }

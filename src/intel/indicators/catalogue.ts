@@ -6,6 +6,7 @@ import { THREAT } from "../../scoring/verdict.ts";
 import { among, db, prepared } from "../../store/sql.ts";
 import type { Transaction } from "../../store/writer.ts";
 import type { Batch } from "../batch.ts";
+import { findEnd, inBothOrders, type Remainder, type Stretch } from "../ends.ts";
 import { type Observed, observe } from "./observe.ts";
 import { sightingsOfToken, tokenOf } from "./sightings.ts";
 
@@ -155,10 +156,14 @@ export function uncatalogue(batch: Batch, entries: readonly Retracted[]): void {
   const { tx } = batch;
   const moved = subtract(batch, countOut(tx, entries));
   forgetSightings(tx, gone);
-  for (const { row, first, last } of moved) {
-    const token = tokenOf(row.key);
-    const from = (first ? tx.get(earliest({ token }))?.at : null) ?? row.first_seen;
-    const to = (last ? tx.get(latest({ token }))?.at : null) ?? row.last_seen;
+  for (const { row, left, first, last } of moved) {
+    const rest: Remainder = {
+      count: left,
+      ids: "message_id",
+      times: (order, stretch) => timesOf[order]({ token: tokenOf(row.key), ...stretch }),
+    };
+    const from = (first ? findEnd(tx, "asc", rest) : undefined) ?? row.first_seen;
+    const to = (last ? findEnd(tx, "desc", rest) : undefined) ?? row.last_seen;
     tx.run(setEnds({ id: row.id, first: from, last: to }));
   }
 }
@@ -184,16 +189,14 @@ function countOut(tx: Transaction, entries: readonly Retracted[]): Map<number, T
   return tallies;
 }
 
-/** Ids follow the time of arrival but for imported mail, so an indicator's ends are looked for among these many. */
-const ENDS = 30;
-
-const endsOf = (order: "asc" | "desc") =>
-  prepared<{ token: string }>()(($) => {
-    const ids = sightingsOfToken($.token).orderBy("rowid", order).limit(ENDS);
-    const end = sql<number | null>`${sql.raw(order === "asc" ? "min" : "max")}(received_at)`;
-    return db.selectFrom("messages").select(end.as("at")).where("id", "in", ids);
-  });
-const [earliest, latest] = [endsOf("asc"), endsOf("desc")];
+const timesOf = inBothOrders((order) =>
+  prepared<Stretch & { token: string }>()(($) => {
+    // FTS5 narrows its search by integers only, and a number is bound as a float.
+    const within = sql<boolean>`rowid between cast(${$.from} as integer) and cast(${$.to} as integer)`;
+    const ids = sightingsOfToken($.token).where(within).orderBy("rowid", order).limit($.limit);
+    return db.selectFrom("messages").select("received_at").where("id", "in", ids);
+  }),
+);
 const setEnds = prepared<{ id: number; first: number; last: number }>()(($) =>
   db.updateTable("indicators").set({ first_seen: $.first, last_seen: $.last }).where("id", "=", $.id),
 );
@@ -208,6 +211,6 @@ function subtract({ tx, now }: Batch, tallies: ReadonlyMap<number, Tally>) {
     }
     tx.run(addTally({ id, now, ...tally, messages: -tally.messages, emails: -tally.emails, threats: -tally.threats }));
     const [first, last] = [tally.first <= row.first_seen, tally.last >= row.last_seen];
-    return first || last ? { row, first, last } : [];
+    return first || last ? { row, left: row.message_count - tally.messages, first, last } : [];
   });
 }

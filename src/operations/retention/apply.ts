@@ -23,7 +23,7 @@ export interface Removed {
 const EMAIL_BYTES = 16 * 1024;
 
 /** A slice has a fixed cost. On a busy machine, which makes each look slow, smaller ones would spend all their time on it. */
-const MIN_SLICE = 32;
+const MIN_SLICE = 12;
 
 /** Returns a function that applies the retention settings once. */
 export function createRetention({ settings, store, ledger }: Needs, signal: AbortSignal): () => Promise<Removed> {
