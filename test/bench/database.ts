@@ -23,7 +23,7 @@ import { filledOnce } from "./work.ts";
 
 const HONEYPOTS = 10_000;
 const YEAR = 365 * 86_400_000;
-const BATCH = 2000;
+const BATCH = 10_000;
 const countries = [...Array(150).keys()].map((n) => String.fromCharCode(65 + (n % 26), 65 + Math.floor(n / 6)));
 
 function seeded(seed) {
@@ -45,12 +45,24 @@ function schemaDigest() {
   ).slice(0, 8);
 }
 
+/** Recording needs none of these, and a very large database fills in half the time if they are built at the end. */
+function dropListIndexes(sqlite) {
+  const indexes = sqlite
+    .prepare(
+      "select name, sql from sqlite_schema where sql like 'CREATE INDEX%' and tbl_name in ('emails', 'indicators')",
+    )
+    .all()
+    .filter(({ name }) => name !== "emails_message");
+  for (const { name } of indexes) sqlite.exec(`drop index ${name}`);
+  return indexes;
+}
+
 /** Resolves with the data folder. A year of mail, with a few busy honeypots and sources and a long tail of both. */
 export function databaseOf(size, { corpus, work }) {
   return filledOnce(join(work, `${size}-${schemaDigest()}`), async (dataDir) => {
     const core = openTestCore({ data_dir: dataDir });
-    const { sqlite } = await core.store.write((tx) => tx);
-    sqlite.exec("pragma synchronous = off; pragma cache_size = -2000000; pragma wal_autocheckpoint = 200000");
+    const tx = await core.store.write((tx) => tx);
+    tx.sqlite.unsafeMode().exec("pragma synchronous = off; pragma cache_size = -2000000; pragma temp_store = file");
     const addressOf = (id) => (id === 1 ? TRAP : `trap${id}@honey.test`);
     await core.store.write((tx) => {
       for (let id = 1; id <= HONEYPOTS; id++) {
@@ -126,17 +138,20 @@ export function databaseOf(size, { corpus, work }) {
       };
     }
 
+    tx.sqlite.pragma("journal_mode = off");
+    const postponed = size > 1e6 ? dropListIndexes(tx.sqlite) : [];
     for (let done = 0; done < size; done += BATCH) {
       if (done % 200_000 === 0) progress(`${done} emails`);
       const emails = Array.from({ length: Math.min(BATCH, size - done) }, (_, at) => emailAt(done + at));
-      await core.store.write((tx) => {
+      tx.sqlite.transaction(() => {
         const batch = emails.map((each) => ({
           ...each,
           messageId: insertMessage(tx, packed, each.envelope, each.receivedAt),
         }));
         core.ledger.record(tx, batch, "capture");
-      });
+      })();
     }
+    for (const index of postponed) tx.sqlite.exec(index.sql);
     await core.close();
   });
 }
