@@ -2,7 +2,7 @@
 import { Failure, notFound } from "../config/failure.ts";
 import { Defeated } from "../pipeline/analyser.ts";
 import type { Analysers } from "../pipeline/analysers.ts";
-import type { Mail } from "../pipeline/jobs.ts";
+import type { Mail } from "../pipeline/mail.ts";
 import { loadEntry, loadMail } from "../pipeline/rows.ts";
 import type { Entry } from "../pipeline/steps.ts";
 import type { Reader } from "../store/connection.ts";

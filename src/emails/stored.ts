@@ -1,5 +1,5 @@
 // Stored messages, made ready to be analysed again.
-import type { Mail } from "../pipeline/jobs.ts";
+import type { Mail } from "../pipeline/mail.ts";
 import { loadEntry, loadMail } from "../pipeline/rows.ts";
 import type { Entry } from "../pipeline/steps.ts";
 import type { Facts } from "../scoring/facts.ts";

@@ -3,6 +3,7 @@ import { Failure } from "../config/failure.ts";
 import { forEachItem } from "../http/bulk.ts";
 import type { Caller } from "../http/caller.ts";
 import type { Ledger } from "../pipeline/ledger.ts";
+import { withdrawHoneypots } from "../pipeline/queue.ts";
 import { inSlices } from "../store/slices.ts";
 import { among, db } from "../store/sql.ts";
 import type { Store } from "../store/store.ts";
@@ -26,6 +27,7 @@ export async function removeHoneypots(needs: Needs, caller: Caller, ids: readonl
   const early = purge ? await purgeEmails(needs, caller, rowIds) : 0;
   await store.write((tx) => {
     for (const id of new Set(ids)) deleteHoneypot(tx, caller, id, purge);
+    if (purge) withdrawHoneypots(tx, rowIds);
   });
   return purge ? early + (await purgeEmails(needs, caller, rowIds)) : 0;
 }

@@ -3,7 +3,8 @@ import { availableParallelism } from "node:os";
 import { Failure } from "../config/failure.ts";
 import type { Settings } from "../config/settings.ts";
 import { type Analyser, SLOW_MS, startAnalyser, type Task } from "./analyser.ts";
-import type { JobInput, JobName, JobOutput, Mail, Setup } from "./jobs.ts";
+import type { JobInput, JobName, JobOutput, Setup } from "./jobs.ts";
+import type { Mail } from "./mail.ts";
 
 export type RunJob = <Name extends JobName>(name: Name, mail: Mail, input: JobInput<Name>) => Promise<JobOutput<Name>>;
 

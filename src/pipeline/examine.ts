@@ -2,12 +2,11 @@
 import type { Settings } from "../config/settings.ts";
 import type { Envelope } from "../message/envelope.ts";
 import { type Facts, noAntivirus, noFacts } from "../scoring/facts.ts";
-import { unpack } from "../store/packing.ts";
 import { Defeated } from "./analyser.ts";
 import type { Analysers } from "./analysers.ts";
 import { type Analysis, partialAnalysis } from "./analysis.ts";
 import { scanWithClamd } from "./clamd.ts";
-import type { Mail } from "./jobs.ts";
+import { type Mail, rawOf } from "./mail.ts";
 
 /** A message is tried among other mail and then alone. A restart repeats the lone try, but only so often. */
 const MAX_RETRIES = 3;
@@ -38,7 +37,7 @@ export async function gatherFacts(
   };
   const scan = async () => {
     if (!settings.clamav.socket) return noAntivirus;
-    return scanWithClamd(settings.clamav, mail.packed ? await unpack(mail.bytes, mail.size) : Buffer.from(mail.bytes));
+    return scanWithClamd(settings.clamav, await rawOf(mail));
   };
   const [traced, antivirus] = await Promise.all([trace(), scan()]);
   return { ...noFacts, envelope, ...traced, antivirus };

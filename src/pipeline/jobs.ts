@@ -7,17 +7,9 @@ import type { Envelope } from "../message/envelope.ts";
 import { parseMessage } from "../message/parse.ts";
 import { type Facts, unknownAuthentication } from "../scoring/facts.ts";
 import { createScorer } from "../scoring/scorer.ts";
-import { unpack } from "../store/packing.ts";
 import { analyse } from "./analyse.ts";
+import { type Mail, rawOf } from "./mail.ts";
 import { sourceBehindRelays } from "./relayed.ts";
-
-/** A message's bytes, as they were read from a file or as the database holds them. */
-export interface Mail {
-  readonly bytes: Uint8Array;
-  readonly packed: boolean;
-  /** Before packing. */
-  readonly size: number;
-}
 
 export interface Setup {
   readonly settings: Settings;
@@ -26,10 +18,6 @@ export interface Setup {
 }
 
 const MAX_HEADING = 32 * 1024;
-
-async function rawOf({ bytes, packed, size }: Mail): Promise<Buffer> {
-  return packed ? unpack(bytes, size) : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}
 
 export function createJobs({ settings, learned }: Setup) {
   const scorer = createScorer(settings.scoring, learned);

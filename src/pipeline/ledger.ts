@@ -5,7 +5,7 @@ import { among, db } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis, Details } from "./analysis.ts";
 import { packDetails } from "./details.ts";
-import { analysisColumns, insertAnalysis, loadEntry, verdictColumns } from "./rows.ts";
+import { analysisColumns, deleteMessages, insertAnalysis, loadEntry, verdictColumns } from "./rows.ts";
 import type { Recorded, Removal, Retracted, Revision, Step } from "./steps.ts";
 import type { Label } from "./tables.ts";
 
@@ -88,10 +88,7 @@ export function createLedger(steps: readonly Step[]): Ledger {
         });
       retract(tx, entries, cause);
       const gone = entries.filter((entry) => entry.last).map((entry) => entry.messageId);
-      for (const table of ["raw_messages", "analyses", "attachments"] as const) {
-        tx.run(db.deleteFrom(table).where("message_id", "in", among(gone)));
-      }
-      tx.run(db.deleteFrom("messages").where("id", "in", among(gone)));
+      deleteMessages(tx, gone);
       tx.run(db.deleteFrom("message_text").where("rowid", "in", among(gone)));
       return tx.run(db.deleteFrom("emails").where("id", "in", among(emailIds)));
     },

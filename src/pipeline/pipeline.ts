@@ -5,6 +5,7 @@ import type { Log } from "../config/log.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Envelope } from "../message/envelope.ts";
 import type { Store } from "../store/store.ts";
+import type { Transaction } from "../store/writer.ts";
 import type { Analysers } from "./analysers.ts";
 import { examine, gatherFacts } from "./examine.ts";
 import type { Locator } from "./geoip.ts";
@@ -21,7 +22,7 @@ import {
   queuedAfter,
 } from "./queue.ts";
 import { createRecorder } from "./recorder.ts";
-import { loadMail, replaceEnvelope } from "./rows.ts";
+import { deleteMessages, loadMail, replaceEnvelope } from "./rows.ts";
 import { createTurns, HUGE } from "./turns.ts";
 
 export interface Pipeline {
@@ -42,6 +43,9 @@ interface Needs {
   receiverLoad(): number;
 }
 
+/** Its honeypots are read when it is recorded, since one may be purged meanwhile. */
+type Examined = Omit<Analysed, "honeypots"> & { readonly envelope: Envelope };
+
 /** Most of these are waiting for DNS or for their commit, which takes no process. */
 const MAX_IN_HAND = 512;
 const MAX_BYTES_IN_HAND = 64 * 2 ** 20;
@@ -60,19 +64,26 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
   let stopping = false;
   const pace = createPace({ receiverLoad, backlogAge: () => backlogAge(store), wake });
 
-  const recorder = createRecorder<Analysed>(
-    (batch) =>
-      store.write((tx) => {
-        dequeue(
-          tx,
-          batch.map((each) => each.messageId),
-        );
-        // Behind a relay, the source that was traced replaces the relay's own address.
-        if (settings.smtp.trusted_relays.length > 0) {
-          for (const { messageId, envelope } of batch) replaceEnvelope(tx, messageId, envelope);
-        }
-        ledger.record(tx, batch, "capture");
-      }),
+  function record(tx: Transaction, batch: readonly Examined[]): void {
+    const matches = dequeue(
+      tx,
+      batch.map((each) => each.messageId),
+    );
+    const wanted = batch.flatMap((each) => {
+      const matched = matches.get(each.messageId);
+      if (!matched) return [];
+      const recipientsOf = (id: number) => each.envelope.recipients.filter((_, at) => matched[at] === id);
+      const honeypots = new Map(matched.filter((id) => id !== null).map((id) => [id, recipientsOf(id)]));
+      if (honeypots.size === 0) deleteMessages(tx, [each.messageId]);
+      // Behind a relay, the source that was traced replaces the relay's own address.
+      else if (settings.smtp.trusted_relays.length > 0) replaceEnvelope(tx, each.messageId, each.envelope);
+      return honeypots.size > 0 ? { ...each, honeypots } : [];
+    });
+    ledger.record(tx, wanted, "capture");
+  }
+
+  const recorder = createRecorder<Examined>(
+    (batch) => store.write((tx) => record(tx, batch)),
     () => analysing > 0,
     ({ receivedAt }) => batchSizeAt(Date.now() - receivedAt),
   );
@@ -108,7 +119,7 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
 
   /** What fails here is not the message's doing: a full disk, say, or a process that can't start. */
   async function persist(queued: Queued): Promise<void> {
-    let analysed: Analysed | undefined;
+    let analysed: Examined | undefined;
     for (let failures = 0; !stopping; failures++) {
       try {
         analysed ??= await inTurn(queued.size, () => analyseQueued(queued));
@@ -121,7 +132,7 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
     }
   }
 
-  async function analyseQueued({ message_id: messageId, ...queued }: Queued): Promise<Analysed> {
+  async function analyseQueued({ message_id: messageId, ...queued }: Queued): Promise<Examined> {
     const mail = loadMail(store, messageId);
     if (!mail || queued.envelope === null) throw new Error("a queued message lacks its bytes or its envelope");
     const peer = JSON.parse(queued.envelope) as Envelope;
@@ -135,10 +146,8 @@ export function startPipeline({ settings, store, log, ledger, analysers, locator
       const analysis = await examine(analysers, mail, facts, { retries: queued.attempts, onRetry });
       const envelope = facts.envelope ?? peer;
       const { country, asn } = locator.locate(envelope.ip);
-      const matched = JSON.parse(queued.honeypots) as number[];
-      const honeypots = new Map(matched.map((id) => [id, peer.recipients.filter((_, at) => matched[at] === id)]));
       const { received_at: receivedAt, size } = queued;
-      return { messageId, receivedAt, size, envelope, country, asn, honeypots, analysis };
+      return { messageId, receivedAt, size, envelope, country, asn, analysis };
     } finally {
       analysing--;
       wake();

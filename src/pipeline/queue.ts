@@ -1,5 +1,6 @@
 // The messages that wait for analysis. Each source network's next message is one turn after its last, and no earlier
 // than the turn being served, so a flood from one network delays another's mail by one message at most.
+import { sql } from "kysely";
 import type { Envelope } from "../message/envelope.ts";
 import type { Reader } from "../store/connection.ts";
 import type { Packed } from "../store/packing.ts";
@@ -37,7 +38,7 @@ const after = prepared<Position & { limit: number }>()(($) =>
   db
     .selectFrom("queue")
     .innerJoin("messages", "id", "message_id")
-    .select(["message_id", "turn", "attempts", "honeypots", "received_at", "size", "envelope"])
+    .select(["message_id", "turn", "attempts", "received_at", "size", "envelope"])
     .where((eb) => eb(eb.refTuple("turn", "message_id"), ">", eb.tuple($.turn, $.message_id)))
     .orderBy("turn")
     .orderBy("message_id")
@@ -58,8 +59,26 @@ export function queuedAfter(reader: Reader, position: Position, limit: number) {
   return reader.all(after({ ...position, limit }));
 }
 
-export function dequeue(tx: Transaction, messageIds: readonly number[]): void {
-  tx.run(db.deleteFrom("queue").where("message_id", "in", among(messageIds)));
+/** The honeypot that each recipient matched, or null where that has since been purged. */
+type Matches = readonly (number | null)[];
+
+/** Returns each message's matches as they are now. */
+export function dequeue(tx: Transaction, messageIds: readonly number[]): Map<number, Matches> {
+  const leaving = db.deleteFrom("queue").where("message_id", "in", among(messageIds));
+  return new Map(
+    tx.all(leaving.returning(["message_id", "honeypots"])).map((row) => [row.message_id, JSON.parse(row.honeypots)]),
+  );
+}
+
+/** Mail that waits will make no emails for these honeypots. */
+export function withdrawHoneypots(tx: Transaction, ids: readonly number[]): void {
+  const purged = sql`value in ${among(ids)}`;
+  tx.run(
+    db
+      .updateTable("queue")
+      .set({ honeypots: sql`(select json_group_array(iif(${purged}, null, value)) from json_each(honeypots))` })
+      .where(sql<boolean>`exists (select 1 from json_each(honeypots) where ${purged})`),
+  );
 }
 
 export function countAttempt(tx: Transaction, messageId: number): void {

@@ -4,11 +4,11 @@ import type { Attachment } from "../message/files.ts";
 import { rate, type Scores, THREAT, type Verdict } from "../scoring/verdict.ts";
 import type { Reader } from "../store/connection.ts";
 import type { Packed } from "../store/packing.ts";
-import { db, prepared } from "../store/sql.ts";
+import { among, db, prepared } from "../store/sql.ts";
 import type { Transaction } from "../store/writer.ts";
 import type { Analysis } from "./analysis.ts";
 import { packDetails, unpackDetails } from "./details.ts";
-import type { Mail } from "./jobs.ts";
+import type { Mail } from "./mail.ts";
 import type { Entry } from "./steps.ts";
 import type { EmailRow, Label } from "./tables.ts";
 
@@ -22,6 +22,13 @@ export function insertMessage(tx: Transaction, packed: Packed, envelope: Envelop
   });
   tx.insert("raw_messages", { message_id: id, brotli: packed.brotli });
   return id;
+}
+
+export function deleteMessages(tx: Transaction, ids: readonly number[]): void {
+  for (const table of ["raw_messages", "analyses", "attachments"] as const) {
+    tx.run(db.deleteFrom(table).where("message_id", "in", among(ids)));
+  }
+  tx.run(db.deleteFrom("messages").where("id", "in", among(ids)));
 }
 
 const setEnvelope = prepared<{ id: number; envelope: string | null }>()(($) =>

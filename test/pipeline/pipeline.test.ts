@@ -1,6 +1,9 @@
 import { expect } from "chai";
+import { cliCaller } from "../../src/access/permissions.ts";
 import { createLog } from "../../src/config/log.ts";
 import { packagePath } from "../../src/config/package.ts";
+import { honeypotIds } from "../../src/honeypots/ids.ts";
+import { removeHoneypots } from "../../src/honeypots/removal.ts";
 import { createAnalysers } from "../../src/pipeline/analysers.ts";
 import { createLocator } from "../../src/pipeline/geoip.ts";
 import { createLedger } from "../../src/pipeline/ledger.ts";
@@ -10,7 +13,7 @@ import { enqueue, heaviestNetworks, measureBacklog, queuedAfter } from "../../sr
 import { loadEntry } from "../../src/pipeline/rows.ts";
 import { packMessage } from "../../src/store/packing.ts";
 import { db } from "../../src/store/sql.ts";
-import { openTestCore } from "../support/core.ts";
+import { addHoneypot, openTestCore } from "../support/core.ts";
 import { plainMail } from "../support/mail.ts";
 import { until } from "../support/until.ts";
 
@@ -135,6 +138,22 @@ describe("the pipeline", () => {
     const order = queuedAfter(core.store, { turn: 0, message_id: 0 }, 3).map((each) => JSON.parse(each.envelope).ip);
     expect(order).to.eql(["192.0.2.1", "192.0.2.2", "192.0.2.1"]);
     expect(await heaviestNetworks(core.store)).to.eql(["192.0.2.1"]);
+  });
+
+  it("makes no email for a honeypot that was purged while its mail waited, and keeps no message for it", async () => {
+    core = openTestCore();
+    const [purged, kept] = [await addHoneypot(core, "trap@honey.test"), await addHoneypot(core, "kept@honey.test")];
+    const both = await arrival("both");
+    const envelope = { ...both.envelope, recipients: ["trap@honey.test", "kept@honey.test"] };
+    await queue(arrival("purged"), { ...both, envelope, honeypots: [purged, kept] });
+    start();
+    await removeHoneypots(core, cliCaller, [honeypotIds.format(purged)], true);
+    await drained();
+    expect(emails().map((each) => [each.subject, each.honeypot_id, each.recipients])).to.eql([
+      ["both", kept, '["kept@honey.test"]'],
+    ]);
+    expect(core.store.all(db.selectFrom("messages").select("id"))).to.eql([{ id: 2 }]);
+    expect(core.store.all(db.selectFrom("raw_messages").select("message_id"))).to.eql([{ message_id: 2 }]);
   });
 
   describe("in a burst", () => {
