@@ -7,7 +7,9 @@ import { readKeyPair, watchKeyPair } from "../../src/config/certificate-watch.ts
 import { Failure } from "../../src/config/failure.ts";
 import { settingsWith } from "../../src/config/load.ts";
 import { ensureCertificate } from "../../src/smtp/certificate.ts";
-import { cleanUp, HOSTNAME, later, recordingLog, scratchFolder, selfSigned, until } from "./harness.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { until } from "../support/until.ts";
+import { cleanUp, HOSTNAME, later, recordingLog, selfSigned } from "./harness.ts";
 
 const certificateIn = (files) => new X509Certificate(readKeyPair(files).cert);
 const ECDSA_WITH_SHA256 = "2a8648ce3d040302";

@@ -1,13 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { expect } from "chai";
 import { pino } from "pino";
 import { settingsWith } from "../../src/config/load.ts";
 import { ensureCertificate } from "../../src/smtp/certificate.ts";
 import type { Delivery, ReceiverHooks } from "../../src/smtp/hooks.ts";
 import { startReceiver } from "../../src/smtp/receiver.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { openSmtp, type SmtpClient, sendMail } from "../support/smtp-client.ts";
 
 export const HOSTNAME = "mx.honey.test";
@@ -25,12 +22,6 @@ export function later(cleanup: () => unknown) {
   cleanups.push(cleanup);
 }
 
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "sundew-smtp-"));
-  later(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 export function selfSigned(hostname = HOSTNAME, folder = scratchFolder()) {
   return ensureCertificate(settingsWith({ data_dir: folder }), hostname);
 }
@@ -38,14 +29,6 @@ export function selfSigned(hostname = HOSTNAME, folder = scratchFolder()) {
 export function recordingLog() {
   const lines: Record<string, unknown>[] = [];
   return { lines, log: pino({ base: null, timestamp: false }, { write: (line) => lines.push(JSON.parse(line)) }) };
-}
-
-export async function until(condition: () => unknown) {
-  const deadline = Date.now() + 30_000;
-  while (!(await condition())) {
-    if (Date.now() > deadline) throw new Error(`Still waiting for ${condition}`);
-    await pause(5);
-  }
 }
 
 /** A store that answers only after `open()`. */

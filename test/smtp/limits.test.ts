@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import { CLOSED, onTheWire } from "../support/smtp-client.ts";
-import { cleanUp, NOTE, receiverWith, slowStore, TRAP, until } from "./harness.ts";
+import { until } from "../support/until.ts";
+import { cleanUp, NOTE, receiverWith, slowStore, TRAP } from "./harness.ts";
 
 const MB = 2 ** 20;
 const filler = (bytes: number) => Buffer.alloc(bytes, "x");

@@ -7,8 +7,10 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { parseProxyHeader } from "../../src/smtp/proxy-header.ts";
 import { needProgram } from "../support/programs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { CLOSED, openSmtp } from "../support/smtp-client.ts";
-import { cleanUp, later, PROGRAM_PATH, receiverWith, scratchFolder, TRAP, until } from "./harness.ts";
+import { until } from "../support/until.ts";
+import { cleanUp, later, PROGRAM_PATH, receiverWith, TRAP } from "./harness.ts";
 
 const v1 = (text: string) => Buffer.from(`PROXY ${text}\r\n`);
 const v2 = (hex: string) => Buffer.from(`0d0a0d0a000d0a515549540a${hex.replaceAll(" ", "")}`, "hex");

@@ -3,7 +3,8 @@ import { expect } from "chai";
 import fc from "fast-check";
 import { Failure } from "../../src/config/failure.ts";
 import { CLOSED, onTheWire, sendMail } from "../support/smtp-client.ts";
-import { cleanUp, match, NOTE, receiverWith, slowStore, TRAP, until } from "./harness.ts";
+import { until } from "../support/until.ts";
+import { cleanUp, match, NOTE, receiverWith, slowStore, TRAP } from "./harness.ts";
 
 describe("the receiver", () => {
   afterEach(cleanUp);

@@ -3,7 +3,8 @@ import { promisify } from "node:util";
 import { expect } from "chai";
 import { needProgram } from "../support/programs.ts";
 import { CLOSED } from "../support/smtp-client.ts";
-import { cleanUp, HOSTNAME, receiverWith, TRAP, until } from "./harness.ts";
+import { until } from "../support/until.ts";
+import { cleanUp, HOSTNAME, receiverWith, TRAP } from "./harness.ts";
 
 describe("STARTTLS", () => {
   afterEach(cleanUp);
