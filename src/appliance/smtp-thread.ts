@@ -39,7 +39,9 @@ export interface SmtpThread {
 
 /** An error that ends the thread ends the process too: an appliance that takes no mail must not look alive. */
 export function startSmtpThread(main: MainSide): SmtpThread {
-  const worker = new Worker(workerPath("receiver"), { execArgv: [] });
+  // Little of what it allocates outlives a command, so a larger young generation would only hold memory.
+  const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+  const worker = new Worker(workerPath("receiver"), { execArgv: [], resourceLimits });
   let last = worker.performance.eventLoopUtilization();
   return {
     call: link<ReceiverSide>(worker, main),

@@ -7,7 +7,7 @@ export const SERVER_FLAGS = [
   // V8 would take the objects of a message in hand for lasting ones, and put all later ones where they cost most to free.
   "--no-allocation-site-pretenuring",
   // With heaps this small, V8 would otherwise collect the whole of each once a second.
-  "--heap-growing-percent=200",
+  "--heap-growing-percent=150",
 ];
 
 /** An analysis holds one message at a time, so a small young generation is as fast, and 25 MB lighter. */
