@@ -22,9 +22,10 @@ export interface Remainder {
 
 /** A set this small is read whole. */
 const SMALL = 32;
-/** More than one, since the queue may swap neighbours. */
-const NEAREST = 4;
-const AMONG_IMPORTS = 200;
+const FEW = 4;
+const MANY = 200;
+/** Under a backlog, the queue records mail out of order by up to about this much. */
+const REORDERED_MS = 10 * 60_000;
 
 export const inBothOrders = <T>(make: (order: Order) => T) => ({ asc: make("asc"), desc: make("desc") });
 
@@ -36,12 +37,25 @@ const importAt = inBothOrders((order) =>
 
 /** The earliest time for "asc", and the latest for "desc". */
 export function findEnd(reader: Reader, order: Order, { count, ids, times }: Remainder): number | undefined {
-  const queries = [times(order, { from: 0, to: Number.MAX_SAFE_INTEGER, limit: count <= SMALL ? count : NEAREST })];
-  const [first, last] = count <= SMALL ? [] : [reader.get(importAt.asc({})), reader.get(importAt.desc({}))];
-  if (first && last) {
-    const imports = { from: first[ids], to: last[ids], limit: AMONG_IMPORTS };
-    queries.push(times("asc", imports), times("desc", imports));
+  const read = (direction: Order, stretch: Stretch) =>
+    reader.all(times(direction, stretch)).map((row) => row.received_at);
+  function amongCaptured(from: number, to = Number.MAX_SAFE_INTEGER): number[] {
+    const few = read(order, { from, to, limit: FEW });
+    const enough = few.length < FEW || Math.max(...few) - Math.min(...few) > REORDERED_MS;
+    return enough ? few : read(order, { from, to, limit: MANY });
   }
-  const found = queries.flatMap((query) => reader.all(query).map((row) => row.received_at));
+  function candidates(): number[] {
+    if (count <= SMALL) return read(order, { from: 0, to: Number.MAX_SAFE_INTEGER, limit: count });
+    const [first, last] = [reader.get(importAt.asc({})), reader.get(importAt.desc({}))];
+    if (!first || !last) return amongCaptured(0);
+    const imports = { from: first[ids], to: last[ids], limit: MANY };
+    return [
+      amongCaptured(0, imports.from - 1),
+      read("asc", imports),
+      read("desc", imports),
+      amongCaptured(imports.to + 1),
+    ].flat();
+  }
+  const found = candidates();
   return found.length > 0 ? (order === "asc" ? Math.min : Math.max)(...found) : undefined;
 }

@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import fc from "fast-check";
 import { db } from "../../src/store/sql.ts";
 import { addHoneypot } from "../support/core.ts";
 import { aligned, failureOf, lures, openIntel, reopenIntel, times } from "./support.ts";
@@ -84,29 +85,35 @@ describe("campaigns", () => {
     expect(intel.patterns("campaign")).to.be.empty;
   });
 
-  it("find their new ends, as do their indicators, with imported mail in the middle of much captured mail", async () => {
-    const arriving = (seconds) => parcel(seconds, { receivedAt: seconds * 1000, links: ["https://lure.example/a"] });
-    await intel.receive(times(250, (at) => arriving(1000 + at)));
-    await intel.receive([1001.5, 5, 9000, 7].map(arriving), "import");
-    await intel.receive(times(250, (at) => arriving(2000 + at)));
-    const expectEnds = (first, last) => {
-      const ends = ["first_seen", "last_seen"];
-      const rows = [
-        intel.store.get(db.selectFrom("campaigns").select(ends)),
-        intel.store.get(db.selectFrom("indicators").select(ends).where("value", "=", "lure.example")),
-      ];
-      expect(rows).to.eql(times(2, () => ({ first_seen: first * 1000, last_seen: last * 1000 })));
-    };
-    expectEnds(5, 9000);
-    for (const [removed, first, last] of [
-      [[252], 7, 9000],
-      [[253, 254], 1000, 2249],
-      [[1, 2, 504], 1001.5, 2248],
-      [[251], 1002, 2248],
-    ]) {
-      await intel.remove(removed);
-      expectEnds(first, last);
-    }
+  it("keep their ends right, as do their indicators, however imports and a backlog have mixed the order", async () => {
+    const lot = fc.record({
+      cause: fc.constantFrom("capture", "import"),
+      gapMs: fc.constantFrom(1000, 3_600_000),
+      offsets: fc.array(fc.nat(240_000), { minLength: 20, maxLength: 40 }),
+    });
+    const ends = ["first_seen", "last_seen"];
+    const removals = fc.array(fc.boolean(), { minLength: 6, maxLength: 12 });
+    const property = fc.asyncProperty(fc.array(lot, { minLength: 2, maxLength: 4 }), removals, async (lots, fronts) => {
+      let clock = 1e9;
+      for (const { cause, gapMs, offsets } of lots) {
+        const arrivals = offsets.map((offset) => {
+          clock += gapMs;
+          const receivedAt = cause === "import" ? offset * 8000 : clock - offset;
+          return parcel(offset, { receivedAt, links: ["https://lure.example/a"] });
+        });
+        await intel.receive(arrivals, cause);
+      }
+      const emails = intel.emails().sort((a, b) => a.received_at - b.received_at);
+      for (const front of fronts) {
+        await intel.remove([(front ? emails.shift() : emails.pop()).id]);
+        const expected = [{ first_seen: emails[0].received_at, last_seen: emails.at(-1).received_at }];
+        expect(intel.store.all(db.selectFrom("campaigns").select(ends))).to.eql(expected);
+        const domain = db.selectFrom("indicators").select(ends).where("value", "=", "lure.example");
+        expect(intel.store.all(domain)).to.eql(expected);
+      }
+      await intel.remove(emails.map((email) => email.id));
+    });
+    await fc.assert(property, { seed: 9, numRuns: 30 });
   });
 
   it("shrink as mail is deleted, outlive their first message, and go with the last", async () => {
