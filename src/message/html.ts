@@ -25,6 +25,8 @@ export interface Page {
 const setOf = (names: string) => new Set(names.split(" "));
 const VOID = setOf("area base br col embed hr img input link meta param source track wbr");
 const UNRENDERED = setOf("style script title template xml");
+/** Their text is shown as it is written, entities and all. */
+const VERBATIM = setOf("xmp plaintext iframe noembed noframes");
 const BLOCK = setOf(
   "address article blockquote br center dd div dt footer form h1 h2 h3 h4 h5 h6 header hr li p pre section table td th tr",
 );
@@ -194,8 +196,10 @@ class Reader implements TokenizerCallbacks {
     }
     if (UNRENDERED.has(this.top.name)) return;
     const text = this.html.slice(start, end);
-    if (/[^ \t\r\n]/.test(text)) this.write(decoded(text.replace(/[\r\n]+/g, " "), decodeHTML));
-    else if (this.lastShown !== "\n") this.write(" ");
+    if (/[^ \t\r\n]/.test(text)) {
+      const line = text.replace(/[\r\n]+/g, " ");
+      this.write(VERBATIM.has(this.top.name) ? line : decoded(line, decodeHTML));
+    } else if (this.lastShown !== "\n") this.write(" ");
   }
 
   oncomment(): void {

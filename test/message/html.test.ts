@@ -8,6 +8,12 @@ describe("readHtml", () => {
     expect(readHtml(html).text).to.equal("One & two\nthree\nfour");
   });
 
+  it("decodes entities only where a browser does", () => {
+    const url = "https://a.test/?x=1&copy=2";
+    expect(readHtml(`<p>${url}</p><xmp>${url}</xmp>`).text).to.equal(`https://a.test/?x=1©=2\n${url}`);
+    expect(readHtml(`<a href="${url}&amp;y=&#51;">a</a>`).anchors[0].url).to.equal(`${url}&y=3`);
+  });
+
   for (const style of [
     "display: none",
     "VISIBILITY:hidden",
