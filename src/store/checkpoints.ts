@@ -19,24 +19,24 @@ const FEW = 500;
 export const OVERGROWN = 64_000;
 /** A long read holds a checkpoint back. This much time passes before the next try. */
 const PAUSE_MS = 50;
+const PATIENCE_MS = 250;
 const IDLE_MS = 20_000;
 
+/** Nothing is lost if it fails, as on a full disk: the pages stay in the log. `noop` only counts them. */
+export function checkpoint(connection: Connection, mode: "noop" | "passive"): { log: number; checkpointed: number } {
+  try {
+    return connection.statement(`pragma wal_checkpoint(${mode})`).get() as ReturnType<typeof checkpoint>;
+  } catch {
+    return { log: 0, checkpointed: 0 };
+  }
+}
+
 export function startCheckpoints(connection: Connection, readers: ReaderPool): Checkpoints {
-  const checkpoint = (mode: "noop" | "passive") =>
-    connection.statement(`pragma wal_checkpoint(${mode})`).get() as { log: number; checkpointed: number };
   let thread: Worker | undefined;
   let idle: NodeJS.Timeout | undefined;
   let handedOver = false;
   let stopped = false;
   let pauseReadsAt = OVERGROWN;
-
-  function copyRest(): void {
-    try {
-      checkpoint("passive");
-    } catch {
-      // On a full disk the pages stay in the log, where they are as safe.
-    }
-  }
 
   async function copyOnThread(): Promise<void> {
     if (stopped) return;
@@ -44,19 +44,15 @@ export function startCheckpoints(connection: Connection, readers: ReaderPool): C
     thread ??= new Worker(workerPath("checkpoint"), { workerData: connection.sqlite.name, execArgv: [] });
     thread.postMessage(null);
     await once(thread, "message").catch(endThread);
-    copyRest();
     idle = setTimeout(endThread, IDLE_MS).unref();
+    checkpoint(connection, "passive");
   }
 
   async function handOver(log: number): Promise<void> {
-    handedOver = true;
-    if (log < pauseReadsAt) await copyOnThread();
-    else {
-      pauseReadsAt = log + OVERGROWN;
-      await readers.betweenReads(copyOnThread);
-    }
-    await sleep(PAUSE_MS, undefined, { ref: false });
-    handedOver = false;
+    if (log < pauseReadsAt) return copyOnThread();
+    pauseReadsAt = log + OVERGROWN;
+    // One slow search should not hold up the other reads, so they wait long only for a log that keeps growing.
+    return readers.betweenReads(PATIENCE_MS * (log / OVERGROWN) ** 2, copyOnThread);
   }
 
   async function endThread(): Promise<void> {
@@ -69,10 +65,18 @@ export function startCheckpoints(connection: Connection, readers: ReaderPool): C
   return {
     afterCommit() {
       if (handedOver) return;
-      const { log, checkpointed } = checkpoint("noop");
+      const { log, checkpointed } = checkpoint(connection, "noop");
       if (log < LOG_LIMIT) pauseReadsAt = OVERGROWN;
-      else if (log - checkpointed > FEW) void handOver(log);
-      else copyRest();
+      else if (log - checkpointed <= FEW) checkpoint(connection, "passive");
+      else {
+        handedOver = true;
+        void handOver(log)
+          .catch(() => checkpoint(connection, "passive"))
+          .then(() => sleep(PAUSE_MS, undefined, { ref: false }))
+          .then(() => {
+            handedOver = false;
+          });
+      }
     },
     stop() {
       stopped = true;

@@ -22,8 +22,8 @@ export interface Readers {
 }
 
 export interface ReaderPool extends Readers {
-  /** Does `work` once the running reads have ended. Later reads wait for it. */
-  betweenReads(work: () => Promise<void>): Promise<void>;
+  /** Does `work` once the running reads have ended, or `patienceMs` have passed. Later reads wait for it. */
+  betweenReads(patienceMs: number, work: () => Promise<void>): Promise<void>;
 }
 
 interface Pending {
@@ -94,9 +94,10 @@ export function createReaders(path: string): ReaderPool {
   return {
     read: async <Row>(query: Query<Row>) => (await submit([query]))[0] as Row[],
     readTogether: async (queries) => (await submit(queries)) as Results<typeof queries>,
-    async betweenReads(work) {
+    async betweenReads(patienceMs, work) {
       await new Promise<void>((resolve) => {
         onQuiet = resolve;
+        setTimeout(resolve, patienceMs).unref();
         dispatch();
       });
       await work().finally(() => {

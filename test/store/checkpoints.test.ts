@@ -63,6 +63,21 @@ describe("a server's checkpoints", () => {
     await readers;
   });
 
+  it("let other reads pass one that outlasts much writing", async () => {
+    const endless = sql`
+      with recursive counted (n) as (select count(*) from meta union all select n + 1 from counted)
+      select n from counted where regexp('never', n)`.compile(db);
+    let ended = false;
+    await store.read(sql`select 1`.compile(db));
+    store.read(endless).catch(() => {
+      ended = true;
+    });
+    while (logPages() < OVERGROWN + 10 * PAGES_A_WRITE) await write();
+    await sleep(200).then(write);
+    expect(await store.read(sql`select 1 as one`.compile(db))).to.eql([{ one: 1 }]);
+    expect(ended).to.equal(false);
+  });
+
   it("end when the store is closed in the middle of one, and lose nothing", async () => {
     const dataDir = store.path.replace(/sundew\.db$/, "");
     await store.write((tx) => setMeta(tx, "large", "x".repeat(2 * LOG_LIMIT * PAGE)));
