@@ -46,6 +46,9 @@ export async function postAll(url, bodies, connections) {
 
 /** Rspamd uses its Bayes classifier only once it has learned 200 messages of each kind. */
 export async function teachRspamd({ wanted, unwanted }) {
-  await postAll(`http://127.0.0.1:${ports.rspamdLearn}/learnham`, wanted, 2);
-  await postAll(`http://127.0.0.1:${ports.rspamdLearn}/learnspam`, unwanted, 2);
+  for (const [path, messages] of Object.entries({ learnham: wanted, learnspam: unwanted })) {
+    const statuses = await postAll(`http://127.0.0.1:${ports.rspamdLearn}/${path}`, messages, 2);
+    const learned = statuses.filter((status) => status === 200).length;
+    if (learned < 200) throw new Error(`Rspamd took only ${learned} messages at /${path}.`);
+  }
 }
