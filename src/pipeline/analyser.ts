@@ -19,6 +19,7 @@ export interface Task {
 export interface Analyser {
   /** The jobs that it has been given and that need its CPU. */
   readonly tasks: readonly Task[];
+  isStarting(): boolean;
   /** How long it has been on its current job, or starting up. */
   busyMs(): number;
   /** How long it has had nothing to do. */
@@ -122,6 +123,7 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
 
   return {
     tasks,
+    isStarting: () => !ready,
     busyMs: () => (tasks.length > 0 || !ready ? performance.now() - since : 0),
     idleMs: () => (tasks.length + traces.size > 0 ? 0 : performance.now() - since),
     send(task) {

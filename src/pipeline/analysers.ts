@@ -25,7 +25,8 @@ export interface Analysers {
 /** Jobs are sent ahead, so that a process has work while this thread is in a commit. */
 const SENT_AHEAD = 64;
 const LARGE = 2 ** 20;
-const IDLE_MS = 20_000;
+/** Mail comes in waves, and a new process spends seconds on compiling its code. */
+const IDLE_MS = 5 * 60_000;
 
 export function createAnalysers(settings: Settings, learned: Uint8Array | null, entry?: string): Analysers {
   const size = settings.analysis.processes || Math.min(availableParallelism(), 4);
@@ -64,7 +65,9 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
 
   function pick(): Analyser | undefined {
     const [leastBusy] = pool.filter(hasRoom).sort((a, b) => a.tasks.length - b.tasks.length);
-    return leastBusy ?? (pool.length < size ? grow() : undefined);
+    // A process that is slow to start is no reason to start another.
+    const awaited = pool.some((each) => each.isStarting() && each.tasks.length < SENT_AHEAD);
+    return leastBusy ?? (pool.length < size && !awaited ? grow() : undefined);
   }
 
   function dispatch(): void {

@@ -1,5 +1,5 @@
-// Raw messages and analysis details are stored as Brotli. At quality 2 it packs mail as tightly as deflate does at
-// level 3, in two thirds of the time.
+// Raw messages and analysis details are stored as Brotli, which at low qualities packs mail tighter and faster than
+// deflate does. The smaller the input, the higher the quality that it can afford.
 import { createHash, hash } from "node:crypto";
 import { setImmediate as yieldTurn } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -9,8 +9,12 @@ import { brotliCompress, brotliCompressSync, brotliDecompress, brotliDecompressS
 const SMALL = 256 * 1024;
 const PIECE = 2 ** 20;
 
-const optionsFor = (bytes: Uint8Array) => ({
-  params: { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length },
+const optionsFor = (bytes: Uint8Array, quality: number, windowBits: number = constants.BROTLI_DEFAULT_WINDOW) => ({
+  params: {
+    [constants.BROTLI_PARAM_QUALITY]: quality,
+    [constants.BROTLI_PARAM_LGWIN]: windowBits,
+    [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length,
+  },
 });
 
 /** A message that is ready to be stored. */
@@ -23,7 +27,7 @@ export interface Packed {
 export async function packMessage(raw: Uint8Array): Promise<Packed> {
   const size = raw.length;
   if (size < SMALL) {
-    return { size, brotli: brotliCompressSync(raw, optionsFor(raw)), sha256: hash("sha256", raw, "buffer") };
+    return { size, brotli: brotliCompressSync(raw, optionsFor(raw, 3, 18)), sha256: hash("sha256", raw, "buffer") };
   }
   // A piece at a time, since WebCrypto would copy the whole, and one call would hold up this thread.
   const digest = createHash("sha256");
@@ -32,7 +36,7 @@ export async function packMessage(raw: Uint8Array): Promise<Packed> {
     await yieldTurn();
   }
   // One chunk holds any result, so none is copied. The part that stays unused is never touched, and costs nothing.
-  const brotli = await promisify(brotliCompress)(raw, { ...optionsFor(raw), chunkSize: size + PIECE });
+  const brotli = await promisify(brotliCompress)(raw, { ...optionsFor(raw, 2), chunkSize: size + PIECE });
   return { size, brotli, sha256: digest.digest() };
 }
 
@@ -44,7 +48,7 @@ export async function unpack(packed: Uint8Array, size: number): Promise<Buffer> 
 
 export function packJson(value: unknown): Buffer {
   const bytes = Buffer.from(JSON.stringify(value));
-  return brotliCompressSync(bytes, optionsFor(bytes));
+  return brotliCompressSync(bytes, optionsFor(bytes, 5, 14));
 }
 
 export function unpackJson<T>(packed: Uint8Array): T {

@@ -18,7 +18,11 @@ export async function ingest(sundew, load) {
   const perSecond = () => (load.count * 1000) / (performance.now() - started);
   await sendLoad({ port: sundew.smtpPort, ...load });
   const accepted = perSecond();
-  while ((await sundew.api.get(arrived)).body.pagination.total < load.count) await sleep(50);
+  // Asking takes CPU from Sundew, so it is asked often only near the end.
+  for (let left = load.count; left > 0; ) {
+    left = load.count - (await sundew.api.get(arrived)).body.pagination.total;
+    if (left > 0) await sleep(Math.max(20, left / 2));
+  }
   return { accepted, searchable: perSecond() };
 }
 
@@ -64,17 +68,12 @@ async function contest({ work, rate, peer, tried }, whole, { peers, runs }) {
   const onRunning = async (load) => (await ingest(sundew, load))[rate];
   const own = await atBest(onRunning, whole, [32, 48, 96]);
   const theirs = peers && (await atBest(onPostfix, whole, tried));
-  let peak = 0;
   const rounds = await repeat(runs, async () => {
-    const round = {};
-    const during = await peakMemoryDuring(sundew.child.pid, async () => {
-      round.running = await onRunning(own);
-    });
-    peak = Math.max(peak, during);
-    round.peer = theirs && (await onPostfix(theirs));
+    const round = { running: await onRunning(own), peer: theirs && (await onPostfix(theirs)) };
     const first = await onFreshSundew(own);
     return { ...round, fresh: first[rate], bytes: first.bytes };
   });
+  const peak = await peakMemoryDuring(sundew.child.pid, () => onRunning(own));
   await sundew.stop();
   rmSync(sundew.dataDir, { recursive: true });
   const row = (name, side) => [
