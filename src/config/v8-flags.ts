@@ -10,5 +10,11 @@ export const SERVER_FLAGS = [
   "--heap-growing-percent=150",
 ];
 
-/** An analysis holds one message at a time, so a small young generation is as fast, and 25 MB lighter. */
-export const ANALYSER_FLAGS = [...SERVER_FLAGS, "--single-threaded-gc", "--max-semi-space-size=4"];
+export const ANALYSER_FLAGS = [
+  ...SERVER_FLAGS,
+  "--single-threaded-gc",
+  // A process holds one message at a time, so a small young generation is as fast, and 25 MB lighter.
+  "--max-semi-space-size=4",
+  // Shrinking the heap in a lull throws compiled code away, which the next wave of mail pays for again.
+  "--no-memory-reducer",
+];

@@ -24,6 +24,7 @@ export interface Analyser {
   busyMs(): number;
   /** How long it has had nothing to do. */
   idleMs(): number;
+  residentBytes(): number;
   send(task: Task): void;
   /** Lets other work have the cores first. */
   giveWay(): void;
@@ -126,6 +127,7 @@ export function startAnalyser(setup: Setup, events: AnalyserEvents, entry = work
     isStarting: () => !ready,
     busyMs: () => (tasks.length > 0 || !ready ? performance.now() - since : 0),
     idleMs: () => (tasks.length + traces.size > 0 ? 0 : performance.now() - since),
+    residentBytes: () => residentBytes(child.pid),
     send(task) {
       if (ready && tasks.length === 0 && task.request.name !== "trace") since = performance.now();
       if (task.request.name === "trace") traces.set(task.request.id, { task, since: performance.now() });

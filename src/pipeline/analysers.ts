@@ -27,6 +27,8 @@ const SENT_AHEAD = 64;
 const LARGE = 2 ** 20;
 /** Mail comes in waves, and a new process spends seconds on compiling its code. */
 const IDLE_MS = 5 * 60_000;
+/** The last idle process is replaced if it has grown to this, since it gives no memory back by itself. */
+const SWOLLEN = 112 * 2 ** 20;
 
 export function createAnalysers(settings: Settings, learned: Uint8Array | null, entry?: string): Analysers {
   const size = settings.analysis.processes || Math.min(availableParallelism(), 4);
@@ -102,8 +104,11 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
   }
 
   const shrinking = setInterval(() => {
-    if (pool.length > 1) pool.find((analyser) => analyser.idleMs() > IDLE_MS)?.stop(new Error("idle"));
-  }, IDLE_MS / 4).unref();
+    const idle = pool.find((analyser) => analyser.idleMs() > IDLE_MS);
+    if (!idle || (pool.length === 1 && idle.residentBytes() < SWOLLEN)) return;
+    idle.stop(new Error("idle"));
+    if (pool.length === 0) grow();
+  }, IDLE_MS / 20).unref();
 
   return {
     run: submitting((task) => waiting.push(task)),
