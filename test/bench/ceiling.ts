@@ -8,7 +8,7 @@ import { databaseOf, withCopyOf } from "./database.ts";
 import { ingest } from "./ingest.ts";
 import { sendLoad, stuffed } from "./load.ts";
 import { peakMemoryDuring } from "./memory.ts";
-import { median, percentile, printTable, progress, repeat } from "./report.ts";
+import { median, percentile, printTable, progress, repeat, timed } from "./report.ts";
 
 /** Retention counts from when mail was stored, which here is when the database was filled. */
 function ageOfEmail(file, id) {
@@ -39,7 +39,19 @@ async function measure(sundew, size, { corpus, runs }) {
     [rates, removedBesideFull] = await whileRemoving(() => repeat(runs, () => ingest(sundew, full)));
   });
   progress("lists");
-  const groups = await timeLists(timingClient(sundew), size, { quick: 3, slow: 1 });
+  const client = timingClient(sundew);
+  const refused = [];
+  // A search that reads every email may reach its deadline at this size.
+  async function call(template) {
+    const elapsed = await timed(() =>
+      client.call(template).catch((error) => {
+        if (!/ 503 .*search took more/.test(error.message)) throw error;
+        refused.push(template);
+      }),
+    );
+    if (refused.includes(template)) client.timings.set(template, [elapsed]);
+  }
+  const groups = await timeLists({ ...client, call }, size, { quick: 3, slow: 1 });
   return [
     ["At 100 messages a second: final dot to 250, p99 (ms)", percentile(replies, 0.99)],
     ["Removed meanwhile (a second)", removedBesideSteady],
@@ -53,6 +65,7 @@ async function measure(sundew, size, { corpus, runs }) {
         [`The slowest, ${call}`, time],
       ];
     }),
+    ...refused.map((template) => [`Refused at its deadline: ${template}`]),
   ];
 }
 
