@@ -30,7 +30,11 @@ const IDLE_MS = 5 * 60_000;
 /** The last idle process is replaced if it has grown to this, since it gives no memory back by itself. */
 const SWOLLEN = 112 * 2 ** 20;
 
-export function createAnalysers(settings: Settings, learned: Uint8Array | null, entry?: string): Analysers {
+export function createAnalysers(
+  settings: Settings,
+  learned: Uint8Array | null,
+  { entry, idleMs = IDLE_MS }: { entry?: string; idleMs?: number } = {},
+): Analysers {
   const size = settings.analysis.processes || Math.min(availableParallelism(), 4);
   const pool: Analyser[] = [];
   const waiting: Task[] = [];
@@ -104,11 +108,11 @@ export function createAnalysers(settings: Settings, learned: Uint8Array | null, 
   }
 
   const shrinking = setInterval(() => {
-    const idle = pool.find((analyser) => analyser.idleMs() > IDLE_MS);
+    const idle = pool.find((analyser) => analyser.idleMs() > idleMs);
     if (!idle || (pool.length === 1 && idle.residentBytes() < SWOLLEN)) return;
     idle.stop(new Error("idle"));
     if (pool.length === 0) grow();
-  }, IDLE_MS / 20).unref();
+  }, idleMs / 20).unref();
 
   return {
     run: submitting((task) => waiting.push(task)),

@@ -46,7 +46,7 @@ describe("the pipeline", () => {
     for (const each of await Promise.all(arrivals)) await core.store.write((tx) => enqueue(tx, each, 0));
   };
   function start(ledger = core.ledger) {
-    analysers = createAnalysers(core.settings, null, packagePath("test/support/fickle-analyser.js"));
+    analysers = createAnalysers(core.settings, null, { entry: packagePath("test/support/fickle-analyser.js") });
     pipeline = startPipeline({
       ...core,
       ledger,
