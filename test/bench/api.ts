@@ -29,6 +29,16 @@ export async function timeLists({ call, timings }, size, { quick = QUICK_REPEATS
   return groups;
 }
 
+/** A hundredth of the emails, which at a million is the most that one call takes. */
+async function deleteMany({ api }, call, size) {
+  const ids = [];
+  while (ids.length < Math.min(size / 100, 10_000)) {
+    const page = await api.data("GET", `/v1/emails?fields=id&limit=100${ids[0] ? `&id=gt:${ids.at(-1)}` : ""}`);
+    ids.push(...page.map((each) => each.id));
+  }
+  await call("DELETE /v1/emails/bulk", [], { ids }, { name: "DELETE /v1/emails/bulk (a hundredth of them)" });
+}
+
 async function measure(sundew, size, webhookUrl) {
   const client = timingClient(sundew);
   const { call, timings, untimed } = client;
@@ -50,6 +60,7 @@ async function measure(sundew, size, webhookUrl) {
   untimed.delete("GET /api/v1/analytics/export");
 
   await repeat(SLOW_REPEATS, (round) => tour(call, round, sundew, webhookUrl));
+  await deleteMany(sundew, call, size);
   if (untimed.size > 0) throw new Error(`The tour leaves out: ${[...untimed].join(", ")}`);
   return { groups, files, others: Object.fromEntries([...timings].map(([name, times]) => [name, median(times)])) };
 }

@@ -5,8 +5,7 @@ import { connectReadOnly } from "../../src/store/connection.ts";
 import { timeLists } from "./api.ts";
 import { timingClient } from "./client.ts";
 import { databaseOf, withCopyOf } from "./database.ts";
-import { ingest } from "./ingest.ts";
-import { sendLoad, stuffed } from "./load.ts";
+import { ingest, sendLoad, stuffed } from "./load.ts";
 import { peakMemoryDuring } from "./memory.ts";
 import { median, percentile, printTable, progress, repeat, timed } from "./report.ts";
 

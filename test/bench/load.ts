@@ -103,3 +103,19 @@ export async function sendLoad({
   await Promise.all(Array.from({ length: connections }, sender));
   return latencies;
 }
+
+/** Sends a load to a running Sundew, and resolves with messages a second: accepted, and searchable. */
+export async function ingest(sundew, load) {
+  const [newest] = await sundew.api.data("GET", "/v1/emails?sort=id:desc&limit=1&fields=id");
+  const arrived = `/v1/emails?limit=1&fields=id${newest ? `&id=gt:${newest.id}` : ""}`;
+  const started = performance.now();
+  const perSecond = () => (load.count * 1000) / (performance.now() - started);
+  await sendLoad({ port: sundew.smtpPort, ...load });
+  const accepted = perSecond();
+  // Asking takes CPU from Sundew, so it is asked often only near the end.
+  for (let left = load.count; left > 0; ) {
+    left = load.count - (await sundew.api.get(arrived)).body.pagination.total;
+    if (left > 0) await sleep(Math.max(20, left / 2));
+  }
+  return { accepted, searchable: perSecond() };
+}

@@ -9,11 +9,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const ports = { postfix: 2601, mailpit: 2602, mailpitHttp: 8602, rspamdScan: 11333, rspamdLearn: 11334 };
 
-/** With `kept`, the peer's data stays in that folder for the next run. */
-export async function withPeer(script, name, work, kept = undefined) {
+/** With no script, the work runs alone. With `kept`, the peer's data stays in that folder for the next run. */
+export async function withPeer({ peers: script, corpus }, name, work, kept = undefined) {
+  if (!script) return work();
   const folder = kept ?? mkdtempSync(join(tmpdir(), "sundew-peer-"));
   try {
     execFileSync("bash", [script, "start", folder, name], { stdio: "ignore" });
+    if (name.includes("rspamd")) await teachRspamd(corpus);
     return await work(folder);
   } finally {
     execFileSync("bash", [script, "stop", folder], { stdio: "ignore" });
@@ -45,7 +47,7 @@ export async function postAll(url, bodies, connections) {
 }
 
 /** Rspamd uses its Bayes classifier only once it has learned 200 messages of each kind. */
-export async function teachRspamd({ wanted, unwanted }) {
+async function teachRspamd({ wanted, unwanted }) {
   for (const [path, messages] of Object.entries({ learnham: wanted, learnspam: unwanted })) {
     const statuses = await postAll(`http://127.0.0.1:${ports.rspamdLearn}/${path}`, messages, 2);
     const learned = statuses.filter((status) => status === 200).length;

@@ -5,8 +5,7 @@ import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
 import { timingClient } from "./client.ts";
 import { withCopyOf } from "./database.ts";
 import { exportAll, monthlyReport } from "./heavy.ts";
-import { ingest } from "./ingest.ts";
-import { sendLoad, stuffed, TRAP } from "./load.ts";
+import { ingest, sendLoad, stuffed, TRAP } from "./load.ts";
 import { median, percentile, printTable, progress, repeat } from "./report.ts";
 
 async function repliesWhileBusy(sundew, messages) {

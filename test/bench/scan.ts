@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCli } from "../support/appliance.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { ports, postAll, teachRspamd, withPeer } from "./peers.ts";
+import { ports, postAll, withPeer } from "./peers.ts";
 import { medianOf, printTable, progress, ratios, repeat, timed } from "./report.ts";
 
 export function folderOf(messages) {
@@ -23,7 +23,8 @@ async function onRspamd(messages, connections) {
 }
 
 /** Sundew's time includes its start and reading the files. Rspamd is running already, and gets the mail from memory. */
-export async function scanFolder({ corpus, peers, runs }) {
+export async function scanFolder(context) {
+  const { corpus, peers, runs } = context;
   const { modern } = corpus;
   const folder = folderOf(modern);
   async function onSundew(times) {
@@ -39,8 +40,7 @@ export async function scanFolder({ corpus, peers, runs }) {
   progress("sundew scan");
   const rounds = !peers
     ? await takeTurns()
-    : await withPeer(peers, "rspamd", async () => {
-        await teachRspamd(corpus);
+    : await withPeer(context, "rspamd", async () => {
         const tried = [4, 8, 16];
         const trials = await repeat(tried.length, (at) => onRspamd(modern.slice(0, 1000), tried[at]));
         return takeTurns(() => onRspamd(modern, tried[trials.indexOf(Math.max(...trials))]));

@@ -2,8 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { startSundew } from "../support/appliance.ts";
-import { ingest } from "./ingest.ts";
-import { sendLoad, stuffed, TRAP } from "./load.ts";
+import { ingest, sendLoad, stuffed, TRAP } from "./load.ts";
 import { ports, withPeer } from "./peers.ts";
 import { figure, median, printTable, repeat, timed } from "./report.ts";
 import { filledOnce } from "./work.ts";
@@ -16,9 +15,10 @@ const timeEach = (search) =>
     median(await repeat(5, () => timed(() => search(encodeURIComponent(QUERIES[at]))))),
   );
 
-export async function fullText({ corpus, peers, work }) {
+export async function fullText(context) {
+  const { corpus, peers, work } = context;
   const load = { messages: corpus.modern.map(stuffed), count: COUNT, connections: 8, perConnection: 100 };
-  const withMailpit = (folder, use) => withPeer(peers, "mailpit", use, folder);
+  const withMailpit = (folder, use) => withPeer(context, "mailpit", use, folder);
   const mailpitDir =
     peers &&
     (await filledOnce(join(work, "mailpit"), (folder) =>
