@@ -2,6 +2,7 @@
 // whatever could not be settled is `unknown`, and a result that depends on an unknown one is unknown too.
 import type { DKIMResult, DNSResolver } from "mailauth";
 import { getDomain } from "tldts";
+import { isPrivateAddress } from "../config/private-address.ts";
 import type { Envelope } from "../message/envelope.ts";
 import { headerValues, readable, splitHeaders } from "../message/headers.ts";
 import {
@@ -10,7 +11,6 @@ import {
   authenticationResults,
   unknownAuthentication,
 } from "../scoring/facts.ts";
-import { isPrivateAddress } from "./private-address.ts";
 import type { Resolve, Resolver } from "./resolver.ts";
 import { reverseDns } from "./reverse.ts";
 

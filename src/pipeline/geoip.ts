@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import ipaddr from "ipaddr.js";
 import { Reader, type Response } from "mmdb-lib";
 import { codeOf, Failure } from "../config/failure.ts";
+import { isPrivateAddress } from "../config/private-address.ts";
 import type { Settings } from "../config/settings.ts";
-import { isPrivateAddress } from "../dns/private-address.ts";
 
 export interface Location {
   /** ISO 3166-1 alpha-2. */

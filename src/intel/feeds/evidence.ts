@@ -1,6 +1,6 @@
 // Which messages count towards a feed entry. What can be told from the message is decided here, when it is recorded.
 // What can change afterwards, such as a honeypot's status or the allowlist, is decided when a feed is built.
-import { isPrivateAddress } from "../../dns/private-address.ts";
+import { isPrivateAddress } from "../../config/private-address.ts";
 import type { EmailRow } from "../../pipeline/tables.ts";
 import { db, prepared } from "../../store/sql.ts";
 import type { Batch } from "../batch.ts";

@@ -2,8 +2,8 @@
 import { isIP } from "node:net";
 import { sql } from "kysely";
 import { inNetworks } from "../../config/networks.ts";
+import { isPrivateAddress } from "../../config/private-address.ts";
 import type { Settings } from "../../config/settings.ts";
-import { isPrivateAddress } from "../../dns/private-address.ts";
 import { honeypotDomains, maskerFor } from "../../honeypots/masking.ts";
 import { domainOf, hostOfAddress } from "../../message/domains.ts";
 import { kindOfHost } from "../../scoring/tables/hosts.ts";

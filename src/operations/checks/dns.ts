@@ -1,6 +1,6 @@
 import { codeOf } from "../../config/failure.ts";
+import { isPrivateAddress } from "../../config/private-address.ts";
 import type { Settings } from "../../config/settings.ts";
-import { isPrivateAddress } from "../../dns/private-address.ts";
 import { createResolver, isAbsent, type Resolve } from "../../dns/resolver.ts";
 import { db } from "../../store/sql.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,5 +1,5 @@
+import { isPrivateAddress } from "../../config/private-address.ts";
 import type { Settings } from "../../config/settings.ts";
-import { isPrivateAddress } from "../../dns/private-address.ts";
 import { measureBacklog } from "../../pipeline/queue.ts";
 import type { Reader } from "../../store/connection.ts";
 import { db } from "../../store/sql.ts";

@@ -1,6 +1,6 @@
 // Rules on the SMTP session and the DNS facts. Only failures count: anyone can pass SPF, DKIM and DMARC for a domain
 // of their own, and a look-up that failed is evidence of nothing. Verdict headers in the message are never read.
-import ipaddr from "ipaddr.js";
+import { isPrivateAddress } from "../../config/private-address.ts";
 import type { Oddity } from "../../message/envelope.ts";
 import type { Facts } from "../facts.ts";
 import { isWithin } from "../reading/lookalike.ts";
@@ -10,10 +10,7 @@ import { belongsTo, brandOfHost } from "../tables/brands.ts";
 
 /** A client on a private or loopback address is a relay or a test, so its address says little about the sender. */
 export function cameFromInside({ envelope }: Facts): boolean {
-  if (!envelope || !ipaddr.isValid(envelope.ip)) return false;
-  return ["loopback", "private", "linkLocal", "uniqueLocal", "carrierGradeNat"].includes(
-    ipaddr.process(envelope.ip).range(),
-  );
+  return envelope !== null && isPrivateAddress(envelope.ip);
 }
 
 const outsideEnvelope = (facts: Facts) => (cameFromInside(facts) ? null : facts.envelope);
