@@ -14,7 +14,7 @@ export async function startTrap(settings = {}) {
 }
 
 /** On a fresh appliance, so the time includes compiling its code. */
-async function onFreshSundew(load, settings) {
+export async function onFreshSundew(load, settings) {
   const sundew = await startTrap(settings);
   const rates = await ingest(sundew, load);
   await sundew.stop();
@@ -26,7 +26,7 @@ async function onFreshSundew(load, settings) {
 const onPostfix = async (load) => (load.count * 1000) / (await timed(() => sendLoad({ port: ports.postfix, ...load })));
 
 /** Tries each concurrency on part of the mail. */
-async function atBest(rateOf, load, tried) {
+export async function atBest(rateOf, load, tried) {
   const count = Math.min(1000, load.count);
   const rates = await repeat(tried.length, (at) => rateOf({ ...load, count, connections: tried[at] }));
   return { ...load, connections: tried[rates.indexOf(Math.max(...rates))] };

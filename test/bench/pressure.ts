@@ -1,11 +1,11 @@
 // What a sender and a webhook feel, and what a full database costs.
 import { setTimeout as sleep } from "node:timers/promises";
-import { startSundew } from "../support/appliance.ts";
 import { allowLoopback, startReceiver } from "../support/webhook-receiver.ts";
 import { timingClient } from "./client.ts";
+import { onFreshSundew, startTrap } from "./contest.ts";
 import { withCopyOf } from "./database.ts";
 import { exportAll, monthlyReport } from "./heavy.ts";
-import { ingest, sendLoad, stuffed, TRAP } from "./load.ts";
+import { ingest, sendLoad, stuffed } from "./load.ts";
 import { median, percentile, printTable, progress, repeat } from "./report.ts";
 
 async function repliesWhileBusy(sundew, messages) {
@@ -26,8 +26,7 @@ async function repliesWhileBusy(sundew, messages) {
 }
 
 async function webhookDelays(messages) {
-  const [sundew, receiver] = await Promise.all([startSundew({ settings: allowLoopback }), startReceiver()]);
-  await sundew.addHoneypot(TRAP);
+  const [sundew, receiver] = await Promise.all([startTrap(allowLoopback), startReceiver()]);
   await sundew.api.data("POST", "/v1/webhooks", { url: receiver.url, events: ["email.received"] });
   const delays = await repeat(100, async (n) => {
     await sleep(100);
@@ -52,10 +51,7 @@ export async function underPressure(context) {
 
   progress("ingest, empty and full");
   const pairs = await repeat(runs, async () => {
-    const fresh = await startSundew();
-    await fresh.addHoneypot(TRAP);
-    const empty = (await ingest(fresh, load)).searchable;
-    await fresh.stop();
+    const empty = (await onFreshSundew(load)).searchable;
     return { empty, full: (await withCopyOf(size, context, {}, (sundew) => ingest(sundew, load))).searchable };
   });
   progress("replies while busy");

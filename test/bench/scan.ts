@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCli } from "../support/appliance.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { atBest } from "./contest.ts";
 import { ports, postAll, withPeer } from "./peers.ts";
 import { medianOf, printTable, progress, ratios, repeat, timed } from "./report.ts";
 
@@ -14,12 +15,16 @@ export function folderOf(messages) {
 /** A long scan names the folder this many times. */
 const LONG = 5;
 
-async function onRspamd(messages, connections) {
+async function onRspamd({ messages, count, connections }) {
   const check = async () => {
-    const statuses = await postAll(`http://127.0.0.1:${ports.rspamdScan}/checkv2`, messages, connections);
+    const statuses = await postAll(
+      `http://127.0.0.1:${ports.rspamdScan}/checkv2`,
+      messages.slice(0, count),
+      connections,
+    );
     if (statuses.some((status) => status !== 200)) throw new Error("Rspamd refused a message.");
   };
-  return (messages.length * 1000) / (await timed(check));
+  return (count * 1000) / (await timed(check));
 }
 
 /** Sundew's time includes its start and reading the files. Rspamd is running already, and gets the mail from memory. */
@@ -34,17 +39,16 @@ export async function scanFolder(context) {
     };
     return (times * modern.length * 1000) / (await timed(scan));
   }
-  const takeTurns = (onPeer) =>
-    repeat(runs, async () => ({ short: await onSundew(1), peer: await onPeer?.(), long: await onSundew(LONG) }));
 
   progress("sundew scan");
-  const rounds = !peers
-    ? await takeTurns()
-    : await withPeer(context, "rspamd", async () => {
-        const tried = [4, 8, 16];
-        const trials = await repeat(tried.length, (at) => onRspamd(modern.slice(0, 1000), tried[at]));
-        return takeTurns(() => onRspamd(modern, tried[trials.indexOf(Math.max(...trials))]));
-      });
+  const rounds = await withPeer(context, "rspamd", async () => {
+    const theirs = peers && (await atBest(onRspamd, { messages: modern, count: modern.length }, [4, 8, 16]));
+    return repeat(runs, async () => ({
+      short: await onSundew(1),
+      peer: theirs && (await onRspamd(theirs)),
+      long: await onSundew(LONG),
+    }));
+  });
   const row = (side, times) => [
     String(times * modern.length),
     medianOf(rounds, side),
