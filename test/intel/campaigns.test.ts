@@ -85,6 +85,31 @@ describe("campaigns", () => {
     expect(intel.patterns("campaign")).to.be.empty;
   });
 
+  it("find their new ends, as do their indicators, with imported mail in the middle of much captured mail", async () => {
+    const arriving = (seconds) => parcel(seconds, { receivedAt: seconds * 1000, links: ["https://lure.example/a"] });
+    await intel.receive(times(250, (at) => arriving(1000 + at)));
+    await intel.receive([1001.5, 5, 9000, 7].map(arriving), "import");
+    await intel.receive(times(250, (at) => arriving(2000 + at)));
+    const expectEnds = (first, last) => {
+      const ends = ["first_seen", "last_seen"];
+      const rows = [
+        intel.store.get(db.selectFrom("campaigns").select(ends)),
+        intel.store.get(db.selectFrom("indicators").select(ends).where("value", "=", "lure.example")),
+      ];
+      expect(rows).to.eql(times(2, () => ({ first_seen: first * 1000, last_seen: last * 1000 })));
+    };
+    expectEnds(5, 9000);
+    for (const [removed, first, last] of [
+      [[252], 7, 9000],
+      [[253, 254], 1000, 2249],
+      [[1, 2, 504], 1001.5, 2248],
+      [[251], 1002, 2248],
+    ]) {
+      await intel.remove(removed);
+      expectEnds(first, last);
+    }
+  });
+
   it("keep their ends right, as do their indicators, however imports and a backlog have mixed the order", async () => {
     const lot = fc.record({
       cause: fc.constantFrom("capture", "import"),

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "chai";
 import { packagePath } from "../../src/config/package.ts";
@@ -8,23 +7,29 @@ import { until } from "../support/until.ts";
 
 const IDLE_MS = 1000;
 
+function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 describe("the pool of analysis processes", () => {
   let core;
   let analysers;
   const mail = { bytes: Buffer.alloc(0), packed: false, size: 0 };
   const whoAnswers = (input = {}) => analysers.run("analyse", mail, input);
   const whoAnswerMany = async (count) => [...new Set(await Promise.all(Array.from({ length: count }, whoAnswers)))];
-  const isRunning = (pid) => existsSync(`/proc/${pid}`);
 
-  beforeEach(function () {
-    if (process.platform !== "linux") this.skip();
+  beforeEach(() => {
     core = openTestCore({ "analysis.processes": 2 });
     const entry = packagePath("test/support/plain-analyser.js");
     analysers = createAnalysers(core.settings, null, { entry, idleMs: IDLE_MS });
   });
   afterEach(async () => {
-    analysers?.stop();
-    await core?.close();
+    analysers.stop();
+    await core.close();
   });
 
   it("starts no second process because the first is slow to start", async () => {
@@ -41,7 +46,9 @@ describe("the pool of analysis processes", () => {
     expect(pids.filter(isRunning)).to.eql([await whoAnswers()]);
   });
 
-  it("replaces its last process once that is idle and swollen", async () => {
+  it("replaces its last process once that is idle and swollen", async function () {
+    // Sundew reads the size of a process from /proc.
+    if (process.platform !== "linux") this.skip();
     const swollen = await whoAnswers({ grow: 128 * 2 ** 20 });
     expect(await whoAnswers()).to.equal(swollen);
     await until(() => !isRunning(swollen));
